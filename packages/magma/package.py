@@ -134,13 +134,9 @@ class Magma(CMakePackage, CudaPackage, CheckedPackage, PatchedPackage):
     def more_checks(self) -> Iterator[Check]:
         yield "fortran", self.check_fortran
         yield "architectures", lambda: gpu_checks.require_architectures(self.libs[0], self.spec)
-        yield "gpu", self.check_gpu
+        yield from gpu_checks.on_gpu(self.spec, lambda: self.run_as_user(*self.exercise(), "gpu"))
 
     def check_fortran(self) -> None:
         found = os.path.exists(self.prefix.include.join("magma.mod"))
         if found != self.spec.satisfies("+fortran"):
             raise InstallError(f"fortran is {'on' if found else 'off'}, unlike in the spec")
-
-    def check_gpu(self) -> None:
-        gpu_checks.require_gpu(self.spec)
-        self.run_as_user(*self.exercise(), "gpu")

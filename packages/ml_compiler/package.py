@@ -30,8 +30,7 @@ class MlCompiler(BundlePackage, CheckedPackage):
 
     def check_bugs(self) -> None:
         for bug in compiler_bugs.ALL:
-            exposed = not bug.feature or bug.feature in self.spec.target
-            if exposed and compiler_bugs.shows(self.spec["gcc"].package.cxx, bug):
+            if bug.concerns(self.spec) and compiler_bugs.shows(self.spec["gcc"].package.cxx, bug):
                 raise InstallError(f"this GCC has bug {bug.number}: {bug.symptom}")
 
     def more_checks(self) -> Iterator[Check]:

@@ -4,6 +4,7 @@ import zipfile
 from pathlib import Path
 
 from spack_repo.builtin.build_systems.generic import Package
+from spack_repo.hpcml.build_systems import linkage
 from spack_repo.hpcml.build_systems.checks import CheckedPackage
 from spack_repo.hpcml.build_systems.downloads import wheel_url
 from spack_repo.hpcml.build_systems.edits import replace
@@ -42,9 +43,6 @@ class OpenblasBin(Package, CheckedPackage):
     """
 
     homepage = "https://github.com/MacPython/openblas-libs"
-
-    # The manylinux standard leaves zlib to the machine. Only Fortran's backtraces use it.
-    machine_libraries = ("libz.so.1",)
 
     license("BSD-3-Clause")
 
@@ -93,6 +91,9 @@ class OpenblasBin(Package, CheckedPackage):
     @property
     def libs(self) -> LibraryList:
         return find_libraries("libopenblas", self.prefix.lib)
+
+    def allowed_libraries(self) -> set[str]:
+        return linkage.MANYLINUX
 
     def exercise(self) -> list[str]:
         return [sys.executable, self.check_file("exercise.py"), self.libs[0]]

@@ -4,7 +4,7 @@ from typing import Any
 
 from spack_repo.builtin.build_systems.cuda import CudaPackage
 from spack_repo.builtin.build_systems.python import PythonPackage
-from spack_repo.hpcml.build_systems import compiler_bugs, gpu, gpu_checks, torch_build
+from spack_repo.hpcml.build_systems import compiler_bugs, gpu, gpu_checks
 from spack_repo.hpcml.build_systems.checks import Check, CheckedPackage
 from spack_repo.hpcml.build_systems.edits import replace, substitute
 from spack_repo.hpcml.build_systems.patches import PatchedPackage, use_patches
@@ -31,8 +31,6 @@ class PyHorovod(PythonPackage, CudaPackage, CheckedPackage, PatchedPackage):
     homepage = "https://horovod.ai"
     pypi = "horovod/horovod-0.28.1.tar.gz"
     import_modules = ("horovod",)
-    # An MPI in /usr vouches only for its C library.
-    machine_libraries = ("libmpi_cxx.so.40", "libmpichcxx.so.12")
 
     license("Apache-2.0")
 
@@ -97,7 +95,7 @@ class PyHorovod(PythonPackage, CudaPackage, CheckedPackage, PatchedPackage):
         parts.update((name.upper(), spec.satisfies(f"frameworks={name}")) for name in FRAMEWORKS)
         values = {f"HOROVOD_WITH{'' if on else 'OUT'}_{name}": "1" for name, on in parts.items()}
         values["HOROVOD_CMAKE"] = spec["cmake"].prefix.bin.cmake
-        values["MAKEFLAGS"] = f"-j{torch_build.jobs(spec)}"
+        values["MAKEFLAGS"] = f"-j{gpu.jobs(spec)}"
         platform = gpu.platform_of(spec)
         if platform:
             values.update(HOROVOD_GPU=platform.upper(), HOROVOD_GPU_OPERATIONS="NCCL")
@@ -150,11 +148,8 @@ class PyHorovod(PythonPackage, CudaPackage, CheckedPackage, PatchedPackage):
             PRTE_MCA_rmaps_default_mapping_policy=":oversubscribe",
         )
 
-    def check_gpu(self) -> None:
-        gpu_checks.require_gpu(self.spec)
-        self.run_as_user(*self.exercise(), ON_GPU="1")
-
     def more_checks(self) -> Iterator[Check]:
         yield "allreduce", self.check_two_ranks
-        if gpu.platform_of(self.spec):
-            yield "gpu", self.check_gpu
+        yield from gpu_checks.on_gpu(
+            self.spec, lambda: self.run_as_user(*self.exercise(), ON_GPU="1")
+        )

@@ -16,7 +16,6 @@ from spack_repo.hpcml.packages.py_tensorflow import libraries
 from spack.package import (
     InstallError,
     Spec,
-    determine_number_of_jobs,
     microarchitecture_flags,
 )
 
@@ -97,47 +96,50 @@ def answers(spec: Spec) -> dict[str, str]:
     return values
 
 
-def environment(spec: Spec, inherited: Mapping[str, str]) -> dict[str, str]:
+def tools(spec: Spec, inherited: Mapping[str, str]) -> dict[str, str]:
+    """The build's environment, less the answers."""
     values = {name: value for name, value in inherited.items() if not name.startswith(STRAY)}
     # The wrapper's folder has an `ld` too.
     folders = [f for f in values["PATH"].split(os.pathsep) if "compiler-wrapper" not in f]
     binutils = [f"{prefix}/bin" for prefix in _prefixes([spec["binutils"]])]
     values["PATH"] = os.pathsep.join(binutils + folders)
-    return values | search_paths(spec) | answers(spec)
+    return values | search_paths(spec)
 
 
-def options(spec: Spec, inherited: Mapping[str, str], memory: int) -> list[str]:
+def options(spec: Spec, told: dict[str, str], python_path: str, memory: int) -> list[str]:
     """For `bazel build`."""
     memory = max(memory - SERVER_MEMORY, host.GIB)
-    jobs = host.jobs_that_fit(
-        determine_number_of_jobs(parallel=True), gpu.job_memory(spec), memory
-    )
     # Bazel sees the machine's memory, not a batch job's share.
-    found = ["--config=opt", f"--jobs={jobs}", f"--local_ram_resources={memory >> 20}"]
+    found = [
+        "--config=opt",
+        f"--jobs={gpu.jobs(spec, memory)}",
+        f"--local_ram_resources={memory >> 20}",
+    ]
     found += ["--color=no", "--curses=no", "--verbose_failures"]
     if not spec.satisfies("+nccl"):
         found.append("--config=nonccl")
     if spec.satisfies("@2.18: +cuda"):
         found.append("--config=cuda_wheel")
 
-    paths = search_paths(spec) | {"PYTHONPATH": inherited.get("PYTHONPATH", "")}
-    found += [f"--repo_env={name}={value}" for name, value in (paths | answers(spec)).items()]
-    for tools in ("", "host_"):
-        found += [f"--{tools}action_env={name}={value}" for name, value in paths.items() if value]
-        found += [f"--{tools}linkopt=-Wl,-rpath,{folder}" for folder in _run_path(spec)]
+    paths = search_paths(spec) | {"PYTHONPATH": python_path}
+    found += [f"--repo_env={name}={value}" for name, value in (paths | told).items()]
+    for kind in ("", "host_"):
+        found += [f"--{kind}action_env={name}={value}" for name, value in paths.items() if value]
+        found += [f"--{kind}linkopt=-Wl,-rpath,{folder}" for folder in _run_path(spec)]
     return found
 
 
 def configure(spec: Spec, inherited: Mapping[str, str]) -> None:
     """Call in the source's folder. The result is .tf_configure.bazelrc."""
-    variables = environment(spec, inherited)
+    told = answers(spec)
+    variables = tools(spec, inherited) | told
     libraries.require_usable(spec, variables)
     command = [variables["PYTHON_BIN_PATH"], "configure.py"]
     if subprocess.run(command, env=variables, stdin=subprocess.DEVNULL).returncode:
         raise InstallError("TensorFlow's configure failed: its reason is above")
     startup = [f"--output_user_root={Path.cwd().parent / 'bazel'}", "--batch"]
     startup.append(f"--host_jvm_args=-Xmx{SERVER_MEMORY >> 20}m")
-    build = options(spec, inherited, host.available_memory())
+    build = options(spec, told, inherited.get("PYTHONPATH", ""), host.available_memory())
     with open(".tf_configure.bazelrc", "a") as file:
         for phase, lines in (("startup", startup), ("build", build)):
             file.writelines(f"{phase} {shlex.quote(option)}\n" for option in lines)

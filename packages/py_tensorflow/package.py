@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Optional
 
 from spack_repo.builtin.build_systems.cuda import CudaPackage
-from spack_repo.builtin.build_systems.python import PythonPackage, PythonPipBuilder
-from spack_repo.hpcml.build_systems import gpu, gpu_checks
-from spack_repo.hpcml.build_systems.checks import Check, CheckedPackage
+from spack_repo.builtin.build_systems.python import PythonPackage
+from spack_repo.hpcml.build_systems import gpu, gpu_checks, linkage
+from spack_repo.hpcml.build_systems.checks import Check
 from spack_repo.hpcml.build_systems.edits import substitute
 from spack_repo.hpcml.build_systems.wheels import ChosenDownload, Download, Wheels
 from spack_repo.hpcml.packages.py_tensorflow import bazel, libraries
@@ -61,7 +61,7 @@ BOUNDS = {
 }
 
 
-class PyTensorflow(PythonPackage, CudaPackage, ChosenDownload, CheckedPackage):
+class PyTensorflow(PythonPackage, CudaPackage, ChosenDownload):
     """TensorFlow, built for one CPU and checked after the install. `tf.keras` is in py-keras."""
 
     homepage = "https://www.tensorflow.org"
@@ -152,7 +152,7 @@ class PyTensorflow(PythonPackage, CudaPackage, ChosenDownload, CheckedPackage):
     def build(self, spec: Spec, prefix: Prefix) -> None:
         if spec.satisfies("+wheel"):
             return
-        variables = bazel.environment(spec, os.environ)
+        variables = bazel.tools(spec, os.environ) | bazel.answers(spec)
         target = "build_pip_package" if spec.satisfies("@2.13") else "wheel"
         command = ["--nohome_rc", "--nosystem_rc", "build", f"//{PACKAGER}:{target}"]
         with working_dir(self.stage.source_path):
@@ -165,8 +165,7 @@ class PyTensorflow(PythonPackage, CudaPackage, ChosenDownload, CheckedPackage):
         folder = "dist" if spec.satisfies("@2.13") else f"bazel-bin/{PACKAGER}/wheel_house"
         built = Path(self.stage.source_path, folder).glob("*.whl")
         [wheel] = [self.stage.archive_file] if spec.satisfies("+wheel") else built
-        pip = ["-m", "pip", *PythonPipBuilder.std_args(self), f"--prefix={prefix}"]
-        spec["python"].command(*pip, str(wheel))
+        self.pip_install(str(wheel))
         # py-tensorboard has the same script, and a view can hold only one.
         Path(prefix.bin.tensorboard).unlink(missing_ok=True)
         if spec.satisfies("@2.13"):
@@ -180,10 +179,8 @@ class PyTensorflow(PythonPackage, CudaPackage, ChosenDownload, CheckedPackage):
 
     def lead_to_cuda(self) -> None:
         """The wheel opens NVIDIA's libraries by name, from this library."""
-        folders = [
-            f for name in ("cuda", "cudnn", "nccl") for f in self.spec[name].libs.directories
-        ]
-        path = os.pathsep.join(folder for folder in folders if "stubs" not in folder)
+        nvidia = [self.spec[name] for name in ("cuda", "cudnn", "nccl")]
+        path = os.pathsep.join(linkage.library_folders(nvidia))
         library = self.site_packages / "tensorflow/libtensorflow_framework.so.2"
         Executable("patchelf")("--add-rpath", path, str(library))
 
@@ -196,11 +193,6 @@ class PyTensorflow(PythonPackage, CudaPackage, ChosenDownload, CheckedPackage):
         def run(program: str, *arguments: str) -> None:
             self.run_as_user(self.python_path, self.check_file(program), *arguments)
 
-        def on_gpu() -> None:
-            gpu_checks.require_gpu(self.spec)
-            run("gpu.py", "GPU")
-
         if self.spec.satisfies("~wheel target=x86_64:"):
             yield "target", lambda: run("target.py", *self.spec.target.features)
-        if gpu.platform_of(self.spec):
-            yield "gpu", on_gpu
+        yield from gpu_checks.on_gpu(self.spec, lambda: run("gpu.py", "GPU"))

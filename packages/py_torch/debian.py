@@ -53,6 +53,11 @@ PARTS = {
         "onednn_3.7.2+ds.orig.tar.xz",
         "0cc51ca26c1af6a2bb1e71e378e7046f3ceb3e71791ee9d4e246d50f904a6ea6",
     ),
+    # From bookworm: trixie's is a beta.
+    "mimalloc": (
+        "mimalloc_2.0.9+ds.orig.tar.xz",
+        "cbc9d207ff105ad1f0cb739c378076143a6452b8d0624309cea0abfb040e972b",
+    ),
     "nlohmann": (
         "nlohmann-json3_3.11.3.orig.tar.gz",
         "0d8ef5af7f9794e3263480193c491549b2ba6cc74bb018906202ada498a79406",

@@ -5,13 +5,13 @@ from typing import Optional
 from urllib.parse import unquote
 
 from spack_repo.builtin.build_systems.cuda import CudaPackage
-from spack_repo.builtin.build_systems.python import PythonPackage, PythonPipBuilder
-from spack_repo.hpcml.build_systems import compiler_bugs, gpu, gpu_checks, torch_build
-from spack_repo.hpcml.build_systems.checks import Check, CheckedPackage
+from spack_repo.builtin.build_systems.python import PythonPackage
+from spack_repo.hpcml.build_systems import compiler_bugs, gpu, gpu_checks
+from spack_repo.hpcml.build_systems.checks import Check
 from spack_repo.hpcml.build_systems.edits import replace, substitute
 from spack_repo.hpcml.build_systems.patches import PatchedPackage, use_patches
-from spack_repo.hpcml.build_systems.wheels import ChosenDownload, Download
-from spack_repo.hpcml.packages.py_torch import cuda_wheels, debian, releases, wheels
+from spack_repo.hpcml.build_systems.wheels import ChosenDownload, Download, Wheels
+from spack_repo.hpcml.packages.py_torch import cuda_wheels, debian, releases
 from spack_repo.hpcml.packages.py_torch.checks.features import ALWAYS_OFF, FEATURES
 
 from spack.package import (
@@ -32,6 +32,8 @@ from spack.package import (
     working_dir,
 )
 
+CPU_WHEELS = Wheels(__file__, "cpu_wheels.json")
+
 #: Provider of BLAS and LAPACK -> PyTorch's BLAS and WITH_BLAS.
 BLAS = {
     "openblas": ("OpenBLAS", "open"),
@@ -40,7 +42,7 @@ BLAS = {
 }
 
 
-class PyTorch(PythonPackage, CudaPackage, ChosenDownload, CheckedPackage, PatchedPackage):
+class PyTorch(PythonPackage, CudaPackage, ChosenDownload, PatchedPackage):
     """Tensors and neural networks, built for one CPU and checked after the install."""
 
     homepage = "https://pytorch.org"
@@ -70,14 +72,18 @@ class PyTorch(PythonPackage, CudaPackage, ChosenDownload, CheckedPackage, Patche
     with when("+wheel"):
         conflicts("+debian", msg="+wheel and +debian are two sources: choose one")
         for switch, feature in FEATURES.items():
-            if switch != "cuda" and feature.when != ("~wheel",):
+            if switch != "cuda" and "~wheel" not in "".join(feature.when):
                 built, other = "+~" if feature.default else "~+"
                 conflicts(
                     f"{other}{switch}",
                     msg=f"the official wheel is {built}{switch}: build with ~wheel",
                 )
-    wheels.constrain(list(releases.RELEASES))
+    CPU_WHEELS.constrain("torch", "~cuda")
     cuda_wheels.declare()
+
+    conflicts(
+        "~mimalloc", when="@2.10: target=aarch64:", msg="on Arm, PyTorch always has mimalloc"
+    )
 
     with when("+debian"):
         requires("@2.6.0", msg="Debian's repack is of PyTorch 2.6.0")
@@ -135,20 +141,22 @@ class PyTorch(PythonPackage, CudaPackage, ChosenDownload, CheckedPackage, Patche
     use_patches(
         "py-torch",
         "accept-magma-2.10",
+        "bernoulli-in-blocks",
+        "bmm-across-threads",
         "cuda-stubs-out-of-rpath",
         "default-backend-without-gpu",
         "device-mesh-spare-gpus",
         "fbgemm-uninitialized-warnings",
         "inductor-wrap-uint8",
+        "mimalloc-on-linux",
         "nvrtc-keep-locale",
     )
 
     def download(self) -> Optional[Download]:
         if self.spec.satisfies("+debian"):
             return debian.download(*debian.SOURCE)
-        if self.spec.satisfies("+cuda"):
-            return cuda_wheels.WHEELS.download(self.spec, "torch")
-        return wheels.download(self.spec) if self.spec.satisfies("+wheel ^python") else None
+        wheels = cuda_wheels.WHEELS if self.spec.satisfies("+cuda") else CPU_WHEELS
+        return wheels.download(self.spec, "torch")
 
     @when("~wheel")
     def patch(self) -> None:
@@ -238,7 +246,7 @@ class PyTorch(PythonPackage, CudaPackage, ChosenDownload, CheckedPackage, Patche
         values = {
             name: value for name, value in inherited.items() if not name.startswith(unwanted)
         }
-        values["MAX_JOBS"] = torch_build.jobs(self.spec)
+        values["MAX_JOBS"] = str(gpu.jobs(self.spec))
         # Without these, ccache skips every file that uses a precompiled header.
         values["CCACHE_SLOPPINESS"] = (
             "pch_defines,time_macros,include_file_mtime,include_file_ctime"
@@ -246,21 +254,19 @@ class PyTorch(PythonPackage, CudaPackage, ChosenDownload, CheckedPackage, Patche
         return values | self.switches()
 
     def install(self, spec: Spec, prefix: Prefix) -> None:
-        python = spec["python"].command
-        pip = ["-m", "pip", *PythonPipBuilder.std_args(self), f"--prefix={prefix}"]
         with working_dir(self.stage.source_path):
             if spec.satisfies("+wheel"):
                 # pip reads the file's name, and Spack leaves its "+" escaped.
                 wheel = unquote(os.path.basename(self.stage.archive_file))
                 if not os.path.exists(wheel):
                     symlink(self.stage.archive_file, wheel)
-                python(*pip, wheel, *(part.archive_file for part in list(self.stage)[1:]))
+                self.pip_install(wheel, *(part.archive_file for part in list(self.stage)[1:]))
                 self.remove_test_programs()
                 self.accept_linked_headers(f"{self.torch_folder}/share/cmake/Caffe2")
                 return
             if spec.satisfies("+rocm"):
-                python("tools/amd_build/build_amd.py")
-            python(*pip, ".", env=self.build_environment(os.environ))
+                spec["python"].command("tools/amd_build/build_amd.py")
+            self.pip_install(".", env=self.build_environment(os.environ))
 
     def remove_test_programs(self) -> None:
         """The wheel holds PyTorch's C++ tests, some of which cannot find their libraries."""
@@ -273,15 +279,10 @@ class PyTorch(PythonPackage, CudaPackage, ChosenDownload, CheckedPackage, Patche
             command = [self.python_path, self.check_file(program), *arguments]
             self.run_as_user(*command, *self.variant_arguments(), CXX=self.compiler_path("cxx"))
 
-        def on_gpu() -> None:
-            gpu_checks.require_gpu(self.spec)
-            run("gpu.py", "cuda")
-
         yield "cmake", lambda: self.run_as_user(self.build_with_cmake())
         yield "extension", lambda: run("extension.py")
         yield "compile", lambda: run("compiled.py")
-        if gpu.platform_of(self.spec):
-            yield "gpu", on_gpu
+        yield from gpu_checks.on_gpu(self.spec, lambda: run("gpu.py", "cuda"))
 
     @property
     def torch_folder(self) -> str:

@@ -41,6 +41,17 @@ matrix = torch.randn(64, 64, dtype=torch.float64)
 product = (matrix[:, :, None] * matrix[None]).sum(1)
 assert torch.allclose(matrix @ matrix, product), "BLAS gives a wrong matrix product"
 assert torch.allclose(torch.linalg.solve(matrix, product), matrix), "LAPACK gives a wrong solution"
+for batch in (torch.randn(5, 40, 40).double(), torch.randn(3, 130, 130).double()):
+    each = torch.stack([one.T @ one for one in batch])
+    assert torch.allclose(batch.mT @ batch, each), "a batched product is wrong"
+
+# MKL, in the wheels, has a generator of its own.
+if not torch.backends.mkl.is_available():
+    masked, plain = (torch.Generator().manual_seed(1) for _ in range(2))
+    for size in (3, 700, 5000):
+        mask = torch.empty(size).bernoulli_(0.3, generator=masked)
+        draws = torch.rand(size, dtype=torch.float64, generator=plain)
+        assert mask.bool().equal(draws < 0.3), "dropout's mask is not the one of its seed"
 
 # Long enough for the vector kernels, and compared with Python's own arithmetic.
 numbers = list(range(-100, 100))

@@ -3,6 +3,7 @@
 The recipe reads it without PyTorch, so every proof is handed the ``torch`` module.
 """
 
+import ctypes
 from pathlib import Path
 from typing import Any, Callable, NamedTuple
 
@@ -90,6 +91,20 @@ def _quantizes_with(engine: str) -> Callable[[Torch], object]:
     return works
 
 
+def _bypasses_malloc(torch: Torch) -> bool:
+    class Totals(ctypes.Structure):
+        _fields_ = (("of", ctypes.c_int * 10),)
+
+    def taken() -> int:
+        mallinfo = ctypes.CDLL(None).mallinfo
+        mallinfo.restype = Totals
+        totals = mallinfo().of
+        return int(totals[4] + totals[7])  # mapped, and in use on the heap
+
+    before, tensor = taken(), torch.empty(2**22)
+    return bool(taken() - before < tensor.nbytes)
+
+
 def _has_magma(torch: Torch) -> bool:
     """2.1 tells only once it has started a GPU."""
     if not torch.__version__.startswith("2.1."):
@@ -161,6 +176,12 @@ FEATURES = {
         _defined("USE_PYTORCH_QNNPACK"),
         _quantizes_with("qnnpack"),
         when=("~debian",),
+    ),
+    "mimalloc": Feature(
+        "Allocate tensors with mimalloc, which reuses their pages",
+        ("USE_MIMALLOC",),
+        _bypasses_malloc,
+        when=("@2.6: ~wheel",),
     ),
     "valgrind": Feature(
         "Build the Callgrind hooks, from PyTorch's own headers",

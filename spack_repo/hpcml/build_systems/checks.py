@@ -32,6 +32,9 @@ TIMEOUT = 900
 #: Results of the last install, relative to the prefix.
 RESULTS = ".spack/hpcml-checks.json"
 
+#: The checks that depend on where a binary lands. The others prove only the binary itself.
+OF_THE_PLACE = ("libraries", "features", "gpu", "allreduce")
+
 Check = tuple[str, Callable[[], None]]
 
 
@@ -41,9 +44,6 @@ class IllegalInstruction(InstallError):
 
 class CheckedPackage(CachedPackage, ExplainedPackage, HashedPackage):
     """Base class for recipes. A check raises to fail, or raises ``SkipTest`` if it cannot run."""
-
-    #: Libraries that a published binary may take from the machine.
-    machine_libraries: tuple[str, ...] = ()
 
     #: How the names of plugins start that load only where the machine has what they need.
     plugins: tuple[str, ...] = ()
@@ -58,7 +58,7 @@ class CheckedPackage(CachedPackage, ExplainedPackage, HashedPackage):
 
     def allowed_libraries(self) -> set[str]:
         """Names that need not be in the run path."""
-        return set(self.machine_libraries)
+        return set()
 
     def prepare_checks(self) -> None:
         """Called once, after the install and in the build's environment."""
@@ -163,21 +163,27 @@ class CheckedPackage(CachedPackage, ExplainedPackage, HashedPackage):
     @run_after("install")
     def check_install(self) -> None:
         self.prepare_checks()
-        self._record_checks()
+        self._record_checks({})
 
     def _post_buildcache_install_hook(self) -> None:
         """Spack calls this after it has relocated a binary. A failure undoes the install."""
-        self._record_checks()
+        file = Path(self.prefix, RESULTS)
+        built = json.loads(file.read_text()) if file.exists() else {}
+        self._record_checks(
+            {name: r for name, r in built.items() if r == "passed" and name not in OF_THE_PLACE}
+        )
 
-    def _record_checks(self) -> None:
-        results = self._run_checks()
+    def _record_checks(self, kept: dict[str, str]) -> None:
+        results = self._run_checks(kept)
         file = Path(self.prefix, RESULTS)
         file.parent.mkdir(exist_ok=True)
         file.write_text(json.dumps(results, indent=1))
 
-    def _run_checks(self) -> dict[str, str]:
-        results: dict[str, str] = {}
+    def _run_checks(self, kept: dict[str, str]) -> dict[str, str]:
+        results = dict(kept)
         for name, check in self._checks():
+            if name in kept:
+                continue
             try:
                 _run_apart(check)
                 results[name] = "passed"

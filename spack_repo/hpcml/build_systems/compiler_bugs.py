@@ -24,6 +24,9 @@ class Bug(NamedTuple):
     assembly: str = ""  #: the pattern of wrong code, for a reproducer that is not run
     workaround: tuple[str, ...] = ()
 
+    def concerns(self, spec: Spec) -> bool:
+        return not self.feature or self.feature in spec.target
+
 
 LOADS = Bug(99754, "vector loads land in the wrong lane", "11.3", "sse2", ("-O2",))
 DESTRUCTORS = Bug(112301, "a returned object is destroyed twice", "12.4 or 13.3", flags=("-O2",))
@@ -63,8 +66,8 @@ def shows(compiler: str, bug: Bug, *more_flags: str) -> bool:
 def affects(spec: Spec, bug: Bug, *more_flags: str) -> bool:
     """Whether the spec's own compiler has the bug, on the spec's target."""
     compiler = spec["cxx"]
-    exposed = not bug.feature or bug.feature in spec.target
-    return compiler.name == "gcc" and exposed and shows(compiler.package.cxx, bug, *more_flags)
+    exposed = compiler.name == "gcc" and bug.concerns(spec)
+    return exposed and shows(compiler.package.cxx, bug, *more_flags)
 
 
 def safe_flags(spec: Spec) -> list[str]:

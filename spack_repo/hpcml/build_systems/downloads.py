@@ -1,6 +1,7 @@
-"""Addresses of files on PyPI and in Debian, where builtin's ``pypi`` attribute does not serve."""
+"""Addresses of files where builtin's ``pypi`` attribute does not serve."""
 
 from types import SimpleNamespace
+from urllib.parse import quote
 
 from spack_repo.builtin.build_systems.python import _url
 
@@ -13,6 +14,8 @@ def sdist_url(project: str, file: str) -> str:
 
 
 def wheel_url(file: str) -> str:
+    if "+cpu" in file:
+        return f"https://download.pytorch.org/whl/cpu/{quote(file)}"
     project, *_, python_tag, _, _ = file.split("-")
     return sdist_url(project, file).replace("/source/", f"/{python_tag}/")
 

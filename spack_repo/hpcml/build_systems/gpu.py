@@ -6,7 +6,15 @@ from spack_repo.builtin.build_systems.cuda import CudaPackage
 from spack_repo.builtin.build_systems.rocm import ROCmPackage
 from spack_repo.hpcml.build_systems import host
 
-from spack.package import Spec, any_combination_of, conflicts, depends_on, requires, variant
+from spack.package import (
+    Spec,
+    any_combination_of,
+    conflicts,
+    depends_on,
+    determine_number_of_jobs,
+    requires,
+    variant,
+)
 
 #: Each platform's variant -> the variant that lists its architectures.
 PLATFORMS = {"cuda": "cuda_arch", "rocm": "amdgpu_target"}
@@ -61,9 +69,11 @@ def platform_of(spec: Spec) -> str:
     return next((platform for platform in PLATFORMS if spec.satisfies(f"+{platform}")), "")
 
 
-def job_memory(spec: Spec) -> int:
-    """Bytes to allow for one compile job of a framework."""
-    return host.GPU_JOB_MEMORY if platform_of(spec) else host.CPU_JOB_MEMORY
+def jobs(spec: Spec, memory: int = 0) -> int:
+    """As many compile jobs as the user wants and the memory, by default all of it, holds."""
+    each = host.GPU_JOB_MEMORY if platform_of(spec) else host.CPU_JOB_MEMORY
+    wanted = determine_number_of_jobs(parallel=True)
+    return host.jobs_that_fit(wanted, each, memory or host.available_memory())
 
 
 def architectures(spec: Spec) -> tuple[str, ...]:

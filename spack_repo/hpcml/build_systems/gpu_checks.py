@@ -2,8 +2,11 @@
 
 import mmap
 import re
+from collections.abc import Iterator
+from typing import Callable
 
 from spack_repo.hpcml.build_systems import gpu, host
+from spack_repo.hpcml.build_systems.checks import Check
 from spack_repo.hpcml.build_systems.for_checks.architectures import runs_on
 
 from spack.package import InstallError, SkipTest, Spec, which
@@ -34,10 +37,16 @@ def require_architectures(library: str, spec: Spec) -> None:
         raise InstallError(f"{library} is built for {sorted(built)}, not for {sorted(asked)}")
 
 
-def require_gpu(spec: Spec) -> None:
-    """Leave a check as not run, unless every GPU here can run the spec's code."""
-    here = [arch for _, arch in host.gpus()] if spec.satisfies("+cuda") else host.amd_gpus()
-    if not here:
-        raise SkipTest("this machine has no GPU for it")
-    if not all(runs_on(found, gpu.architectures(spec)) for found in here):
-        raise SkipTest(f"it is not built for this machine's GPU, {', '.join(here)}")
+def on_gpu(spec: Spec, check: Callable[[], None]) -> Iterator[Check]:
+    """The check ``gpu`` of a GPU build. It is not run unless every GPU here can run its code."""
+
+    def guarded() -> None:
+        here = [arch for _, arch in host.gpus()] if spec.satisfies("+cuda") else host.amd_gpus()
+        if not here:
+            raise SkipTest("this machine has no GPU for it")
+        if not all(runs_on(found, gpu.architectures(spec)) for found in here):
+            raise SkipTest(f"it is not built for this machine's GPU, {', '.join(here)}")
+        check()
+
+    if gpu.platform_of(spec):
+        yield "gpu", guarded

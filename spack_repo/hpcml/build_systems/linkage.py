@@ -1,10 +1,11 @@
 """Finds shared libraries that an install takes from outside its spec."""
 
 import functools
+import itertools
 import os
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from spack.package import NoLibrariesError, Spec, parse_elf
@@ -13,6 +14,9 @@ from spack.package import NoLibrariesError, Spec, parse_elf
 OF_THE_MACHINE = re.compile(
     r"(ld-linux.*|ld64|lib(c|m|mvec|dl|rt|pthread|util|resolv|gcc_s|stdc\+\+|cuda|nvidia-ml))\.so"
 )
+
+#: What the standard for wheels also leaves to the machine.
+MANYLINUX = {"libz.so.1"}
 
 #: Prefixes that hold far more than one package.
 SYSTEM = ("/", "/usr", "/usr/local")
@@ -41,9 +45,18 @@ def resolved(file: Path) -> dict[str, str]:
 def _system_libraries(dependency: Spec) -> set[str]:
     """An external in /usr vouches for its own libraries, not for all of /usr."""
     try:
-        return {os.path.realpath(library) for library in dependency.libs}
+        files = [Path(library).resolve() for library in dependency.libs]
     except NoLibrariesError:
         return set()
+    # An MPI lists only its C library. libmpi_cxx or libmpichcxx is beside it.
+    bindings = (file.parent.glob(f"{file.name.partition('.')[0]}*cxx.so*") for file in files)
+    return {os.path.realpath(file) for file in itertools.chain(files, *bindings)}
+
+
+def library_folders(specs: Iterable[Spec]) -> list[str]:
+    """For a run path, so without CUDA's stubs."""
+    folders = (folder for spec in specs for folder in spec.libs.directories)
+    return [folder for folder in folders if "stubs" not in Path(folder).parts]
 
 
 def faults(spec: Spec) -> Iterator[str]:

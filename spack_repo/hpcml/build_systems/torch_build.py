@@ -1,27 +1,20 @@
-"""What the builds of PyTorch and of its compiled extensions share."""
+"""What the builds of PyTorch's compiled extensions share."""
 
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Optional
 
 from spack_repo.builtin.build_systems.python import PythonPackage
-from spack_repo.hpcml.build_systems import compiler_bugs, gpu, gpu_checks, host
-from spack_repo.hpcml.build_systems.checks import Check, CheckedPackage
+from spack_repo.hpcml.build_systems import compiler_bugs, gpu, gpu_checks, linkage
+from spack_repo.hpcml.build_systems.checks import Check
 from spack_repo.hpcml.build_systems.wheels import ChosenDownload, Download, Wheels
 
 from spack.package import (
     EnvironmentModifications,
     Spec,
     depends_on,
-    determine_number_of_jobs,
     variant,
 )
-
-
-def jobs(torch: Spec) -> str:
-    """As many as the user wants and the memory holds."""
-    wanted = determine_number_of_jobs(parallel=True)
-    return str(host.jobs_that_fit(wanted, gpu.job_memory(torch), host.available_memory()))
 
 
 def offer_wheels(recipe: str, project: str) -> Wheels:
@@ -36,7 +29,7 @@ def offer_wheels(recipe: str, project: str) -> Wheels:
     return wheels
 
 
-class TorchExtension(PythonPackage, ChosenDownload, CheckedPackage):
+class TorchExtension(PythonPackage, ChosenDownload):
     """Base class. An extension is built for the GPUs of its PyTorch, and has no say in them."""
 
     #: The library with the GPU kernels, as a pattern below site-packages.
@@ -77,15 +70,15 @@ class TorchExtension(PythonPackage, ChosenDownload, CheckedPackage):
         for name, state in self.switches().items():
             env.set(name, str(int(state)))
         env.set("BUILD_VERSION", str(self.version))
-        env.set("MAX_JOBS", jobs(self.torch))
-        env.set("CMAKE_BUILD_PARALLEL_LEVEL", jobs(self.torch))
+        env.set("MAX_JOBS", str(gpu.jobs(self.torch)))
+        env.set("CMAKE_BUILD_PARALLEL_LEVEL", str(gpu.jobs(self.torch)))
 
     def flag_handler(self, name: str, flags: list[str]) -> Any:
         if name == "ldflags" and self.cmake_folders and not self.spec.satisfies("+wheel"):
             needed = [self.spec[n] for n in ("py-torch", "cuda", "ffmpeg") if n in self.spec]
-            folders = [f for spec in needed for f in spec.libs.directories if "stubs" not in f]
+            folders = linkage.library_folders(needed)
             folders += [self.spec["rocm"].prefix.lib] if "rocm" in self.spec else []
-            folders += [self.site_packages / folder for folder in self.cmake_folders]
+            folders += [f"{self.site_packages}/{folder}" for folder in self.cmake_folders]
             # CMake's install drops the folders that it knows from the run path. "/." hides them.
             flags += [f"-Wl,-rpath,{folder}/." for folder in folders]
         return compiler_bugs.with_safe_flags(self.spec, name, flags), None, None
@@ -93,14 +86,11 @@ class TorchExtension(PythonPackage, ChosenDownload, CheckedPackage):
     def variant_arguments(self) -> list[str]:
         return [*super().variant_arguments(), f"gpu={gpu.platform_of(self.torch)}"]
 
-    def check_gpu(self) -> None:
-        gpu_checks.require_gpu(self.torch)
-        self.run_as_user(self.python_path, self.check_file("gpu.py"), "cuda")
-
     def more_checks(self) -> Iterator[Check]:
         if not self.kernels or not gpu.platform_of(self.torch):
             return
         if not self.spec.satisfies("+wheel"):
             library = str(next(self.site_packages.glob(self.kernels)))
             yield "architectures", lambda: gpu_checks.require_architectures(library, self.torch)
-        yield "gpu", self.check_gpu
+        command = [self.python_path, self.check_file("gpu.py"), "cuda"]
+        yield from gpu_checks.on_gpu(self.torch, lambda: self.run_as_user(*command))

@@ -4,10 +4,13 @@ import json
 from pathlib import Path
 from typing import Any, Optional
 
+from spack_repo.builtin.build_systems.python import PythonPipBuilder
+from spack_repo.hpcml.build_systems import linkage
+from spack_repo.hpcml.build_systems.checks import CheckedPackage
 from spack_repo.hpcml.build_systems.downloads import wheel_url
 
 from spack.fetch_strategy import URLFetchStrategy
-from spack.package import PackageBase, Spec, conflicts, depends_on
+from spack.package import Spec, conflicts, depends_on
 
 FAMILIES = ("x86_64", "aarch64", "ppc64le")
 
@@ -15,7 +18,7 @@ FAMILIES = ("x86_64", "aarch64", "ppc64le")
 Download = dict[str, Any]
 
 
-class ChosenDownload(PackageBase):
+class ChosenDownload(CheckedPackage):
     """Base class. A ``version`` directive cannot depend on a variant, so the choice is here."""
 
     def download(self) -> Optional[Download]:
@@ -28,8 +31,13 @@ class ChosenDownload(PackageBase):
             self.versions: dict[Any, Download] = {**self.versions, spec.version: download}
             # For a version with a commit, Spack would ask git whatever its arguments are.
             self.fetcher = URLFetchStrategy(**download)
-        if spec.satisfies("+wheel"):
-            self.machine_libraries: tuple[str, ...] = ("libz.so.1",)  # as manylinux allows
+
+    def allowed_libraries(self) -> set[str]:
+        return linkage.MANYLINUX if self.spec.satisfies("+wheel") else set()
+
+    def pip_install(self, *sources: str, **options: Any) -> None:
+        pip = ["-m", "pip", *PythonPipBuilder.std_args(self), f"--prefix={self.prefix}"]
+        self.spec["python"].command(*pip, *sources, **options)
 
 
 def python_of(file: str) -> str:
@@ -39,7 +47,7 @@ def python_of(file: str) -> str:
 
 
 class Wheels:
-    """The wheels on PyPI that a JSON file lists. tools/write_wheels.py writes it."""
+    """The official wheels that a JSON file lists. tools/write_wheels.py lists PyPI's."""
 
     def __init__(self, recipe: str, name: str = "wheels.json") -> None:
         text = Path(recipe).with_name(name).read_text()
@@ -64,7 +72,7 @@ class Wheels:
                 if pythons := ",".join(self.of(version, project, family)):
                     depends_on(f"python@{pythons}", type=("build", "link", "run"), when=condition)
                 else:
-                    reason = f"PyPI has no wheel of {project} {version} for {family}: use ~wheel"
+                    reason = f"{project} {version} has no wheel for {family}: use ~wheel"
                     conflicts(condition, msg=reason)
 
     def arguments(self, version: str, file: str) -> Download:

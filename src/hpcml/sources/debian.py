@@ -15,8 +15,8 @@ from hpcml.sources.mirror import Fetch, Wanted
 #: apt's own downloader, which knows its proxies, credentials and transports.
 HELPER = "/usr/lib/apt/apt-helper"
 
-#: A Debian archive holds more suites than the machine uses. trixie has our PyTorch repack.
-MORE_SUITES = ("trixie", "oldstable", "stable", "testing", "unstable")
+#: A Debian archive has more suites than the machine uses. Our PyTorch repack needs the first two.
+MORE_SUITES = ("trixie", "bookworm", "oldstable", "stable", "testing", "unstable")
 
 CHECKSUM = re.compile(r" ([0-9a-f]{64}) +\d+ (\S+)$")
 
