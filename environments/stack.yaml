@@ -21,6 +21,10 @@ packages:
   py-pandas: {require: ~excel ~parquet ~performance}
   py-pkgconfig: {require: "@1.5.2:"}
   py-tqdm: {require: ~notebook}
+  slurm: {require: ~gtk}
+  # Likewise. Externals of these still serve.
+  icedtea: {buildable: false}
+  mold: {buildable: false}
 # For `spack module lmod refresh`. An install would write none for externals and reused packages.
 modules:
   default:
