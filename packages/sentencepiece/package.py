@@ -42,7 +42,7 @@ class Sentencepiece(ProfiledPackage, CheckedPackage, PatchedPackage):
         "'cannot allocate memory in static TLS block'",
     )
 
-    use_patches("sentencepiece", "include-cstdint")
+    use_patches("sentencepiece", "ids-without-message", "include-cstdint", "reuse-lattice")
 
     def patch(self) -> None:
         # Upstream compiles every file a second time, for static libraries.
