@@ -26,8 +26,11 @@ REQUESTS = [
     "ml-2023a",
 ]
 
-#: Builtin has no such stacks, and refuses their versions. This is the nearest that it resolves.
-NEAREST = "py-torchvision py-torchaudio py-torch~cuda py-tensorflow~cuda~nccl py-librosa z3+python"
+#: Builtin has no such stacks, and refuses their versions and Horovod. These members it resolves.
+NEAREST = """
+    py-torchvision py-torchaudio py-torch~cuda py-tensorflow~cuda~nccl py-keras openmpi
+    py-librosa py-sentencepiece z3+python py-portalocker py-pytest-mock
+"""
 
 
 def scopes(folder: Path) -> list[list[Path]]:
