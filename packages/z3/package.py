@@ -2,12 +2,13 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from spack_repo.builtin.build_systems.cmake import CMakePackage
 from spack_repo.builtin.build_systems.python import PythonExtension
 from spack_repo.hpcml.build_systems.checks import Check, CheckedPackage
 from spack_repo.hpcml.build_systems.downloads import sdist_url
 from spack_repo.hpcml.build_systems.edits import substitute
 from spack_repo.hpcml.build_systems.patches import PatchedPackage, use_patches
+from spack_repo.hpcml.build_systems.profiled import ProfiledPackage
+from spack_repo.hpcml.packages.z3.training import problems
 
 from spack.package import (
     conflicts,
@@ -28,11 +29,12 @@ RELEASES = {
 }
 
 
-class Z3(CMakePackage, PythonExtension, CheckedPackage, PatchedPackage):
+class Z3(ProfiledPackage, PythonExtension, CheckedPackage, PatchedPackage):
     """The Z3 theorem prover. One library serves CMake, `import z3` and pip's z3-solver."""
 
     homepage = "https://github.com/Z3Prover/z3"
     root_cmakelists_dir = "core"
+    trained = ("shell",)
 
     license("MIT")
 
@@ -71,6 +73,11 @@ class Z3(CMakePackage, PythonExtension, CheckedPackage, PatchedPackage):
             self.define("Python3_EXECUTABLE", self.python_path),
             *(self.define(name, False) for name in off),
         ]
+
+    def training(self) -> Iterator[list[str]]:
+        for problem, text in problems():
+            Path(f"{problem}.smt2").write_text(text)
+            yield ["./z3", f"{problem}.smt2"]
 
     def exercise(self) -> list[str]:
         if self.spec.satisfies("~python"):

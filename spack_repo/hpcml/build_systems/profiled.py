@@ -1,24 +1,30 @@
 """Profile-guided and link-time optimisation, for a recipe that builds with CMake."""
 
 import os
+import shlex
 import subprocess
 from collections.abc import Iterator
 
 from spack_repo.builtin.build_systems.cmake import CMakePackage
+from spack_repo.hpcml.build_systems import emulation
 
 from spack.package import (
     InstallError,
     create_builder,
     determine_number_of_jobs,
+    host_platform,
     requires,
     run_before,
     variant,
     working_dir,
 )
 
-ALWAYS = "-flto=auto -fno-semantic-interposition"
-#: Code that the training never reaches is still optimised for speed.
-USE = "-fprofile-use -fprofile-partial-training -fprofile-correction -Wno-missing-profile"
+ALWAYS = "-fno-semantic-interposition"
+#: Code that the training never reaches, or that differs for the target, is optimised as usual.
+USE = (
+    "-flto=auto -fprofile-use -fprofile-partial-training -fprofile-correction "
+    "-Wno-missing-profile -Wno-coverage-mismatch"
+)
 
 
 class ProfiledPackage(CMakePackage):
@@ -33,6 +39,13 @@ class ProfiledPackage(CMakePackage):
         """Typical commands. They run in the build folder, where this may write their inputs."""
         raise NotImplementedError
 
+    def runnable_here(self) -> str:
+        """A flag that lets this CPU run the first build, whatever the target."""
+        if emulation.host_can_run(self.spec):
+            return ""
+        level = min(host_platform().default_target().generic, self.spec.target.generic)
+        return str(level.optimization_flags("gcc", str(self.spec["cxx"].version)).split()[0])
+
     @run_before("build", when="+pgo")
     def train(self) -> None:
         # ccache would give the two builds different paths, and GCC would reject the profile.
@@ -40,12 +53,9 @@ class ProfiledPackage(CMakePackage):
         cmake = self.spec["cmake"].command
         jobs = str(determine_number_of_jobs(parallel=True))
         with working_dir(create_builder(self).build_directory):
-            cmake(".", f"-DCMAKE_CXX_FLAGS={ALWAYS} -fprofile-generate")
+            cmake(".", f"-DCMAKE_CXX_FLAGS={ALWAYS} -fprofile-generate {self.runnable_here()}")
             cmake("--build", ".", "--parallel", jobs, "--target", *self.trained)
             for command in self.training():
                 if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
-                    raise InstallError(
-                        f"{command[0]} failed in the training for +pgo. "
-                        f"If this CPU cannot run {self.spec.target} code, use ~pgo."
-                    )
+                    raise InstallError(f"The training for +pgo failed: {shlex.join(command)}")
             cmake(".", f"-DCMAKE_CXX_FLAGS={ALWAYS} {USE}")
