@@ -11,7 +11,7 @@ def cache(spack, tmp_path_factory):
     folder = tmp_path_factory.mktemp("cache")
     builder = spack.with_store(folder)
     new_key(spack, folder)
-    (folder / "sample.json").write_text(succeeds(builder("spec", "--json", "sample")))
+    (folder / "sample.json").write_text(succeeds(builder("spec", "--json", "sample+more")))
     succeeds(builder("install", folder / "sample.json"))
     succeeds(
         builder(
@@ -35,6 +35,15 @@ def test_the_checks_run_again_where_the_binary_lands(spack, cache, tmp_path):
     result, [prefix] = install(spack, cache, tmp_path)
     succeeds(result)
     assert json.loads((prefix / ".spack/hpcml-checks.json").read_text())["features"] == "passed"
+
+
+def test_only_the_checks_that_the_builder_left_open_are_added(spack, cache, tmp_path):
+    [built] = cache.glob("store/*/sample-*/.spack/hpcml-checks.json")
+    assert json.loads(built.read_text())["extension"] == "not run: not here"
+    result, [prefix] = install(spack, cache, tmp_path, SAMPLE_FAULT="landed")
+    succeeds(result)
+    results = json.loads((prefix / ".spack/hpcml-checks.json").read_text())
+    assert results["cmake"] == results["extension"] == "passed"
 
 
 def test_a_binary_that_fails_its_checks_there_is_not_installed(spack, cache, tmp_path):

@@ -84,7 +84,9 @@ def test_unused_and_stale_patches_are_named(spack, checkout, capsys):
         (None, "broken"),
     ],
 )
-def test_a_new_version_in_a_folder_or_an_archive(tmp_path, capsys, includes, verdict):
+def test_a_new_version_in_a_folder_or_an_archive(checkout, tmp_path, capsys, includes, verdict):
+    for other in set(checkout.glob("patches/sentencepiece/*")) - {checkout / CSTDINT}:
+        other.unlink()
     file = tmp_path / "new" / HEADER
     file.parent.mkdir(parents=True)
     before = "#ifndef SENTENCEPIECE_PROCESSOR_H_\n#define SENTENCEPIECE_PROCESSOR_H_\n"
@@ -100,7 +102,7 @@ def test_a_new_version_in_a_folder_or_an_archive(tmp_path, capsys, includes, ver
 
 def test_a_new_version_of_the_recipe(spack, capsys):
     assert main(["patches", "--against", "sentencepiece@0.2.1"]) == 0
-    assert capsys.readouterr().out == f"{CSTDINT}: already upstream\n"
+    assert f"{CSTDINT}: already upstream\n" in capsys.readouterr().out
     assert main(["patches", "--against", "sentencepiece@7"]) == 1
     assert "has no version 7" in capsys.readouterr().err
 
@@ -115,4 +117,4 @@ def test_spack_sees_a_patch_change_without_its_recipe(spack, checkout, tmp_path)
 
     before = patches()
     edit(checkout / CSTDINT, "+#include <cstdint>", "+#include <stdint.h>")
-    assert len(before) == 1 and patches() != before
+    assert len(set(patches()) - set(before)) == 1

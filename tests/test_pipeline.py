@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import time
+from importlib.util import source_hash
 
 import psutil
 import pytest
@@ -114,6 +115,10 @@ def test_a_node_gets_the_nearest_build_signed_and_checked(site, spack, tmp_path)
     results = prefix / ".spack/hpcml-checks.json"
     assert json.loads(results.read_text())["features"] == "passed"
     assert results.stat().st_mtime > tmp_path.joinpath("mirrors.yaml").stat().st_mtime
+    [bytecode] = prefix.glob("lib/*/*/sentencepiece/__pycache__/__init__.*")
+    assert bytecode.read_bytes()[8:16] == source_hash(
+        (bytecode.parents[1] / "__init__.py").read_bytes()
+    )
     assert str(site.secret) not in (prefix / ".spack/spack-build-env.txt").read_text()
 
 

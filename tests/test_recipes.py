@@ -49,9 +49,9 @@ def test_every_recipe_that_builds_its_own_way_has_checks(spack):
         f"for name in {RECIPES}:\n"
         "    if not hasattr(spack.repo.PATH.get_pkg_class(name), 'test_checks'): print(name)"
     )
-    only_add_a_version = """flac libogg meson py-audioread py-expecttest py-msgpack
+    builtins_own = """flac libogg meson py-audioread py-expecttest py-msgpack py-pip
         py-portalocker py-pytest-mock""".split()
-    assert unchecked.split() == only_add_a_version
+    assert unchecked.split() == builtins_own
 
 
 def test_recipes_do_not_import_the_command():
@@ -77,7 +77,7 @@ def test_pytorch_is_told_every_switch_and_none_of_the_users(spack):
     assert on - {"USE_FBGEMM"} == {
         *("USE_CUDA", "USE_CUDNN", "USE_MAGMA", "USE_MKLDNN", "USE_OPENMP", "USE_NUMPY"),
         *("USE_DISTRIBUTED", "USE_TENSORPIPE", "USE_GLOO", "USE_KINETO", "USE_PYTORCH_QNNPACK"),
-        *("USE_FLASH_ATTENTION", "USE_MEM_EFF_ATTENTION"),
+        *("USE_FLASH_ATTENTION", "USE_MEM_EFF_ATTENTION", "USE_MIMALLOC"),
     }
     assert told["USE_NCCL"] == told["USE_ROCM"] == told["USE_NNPACK"] == "0"
     assert told["TORCH_CUDA_ARCH_LIST"] == "8.0;9.0"

@@ -71,9 +71,9 @@ def _gloo_reduces(torch: Torch) -> object:
 
 
 def _profiles(torch: Torch) -> object:
-    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CPU]) as profile:
+    with torch.autograd.profiler.profile(use_kineto=True) as profile:
         torch.ones(2).sin()
-    return "aten::sin" in [event.name for event in profile.events()]
+    return "aten::sin" in [event.name for event in profile.function_events]
 
 
 def _quantizes_with(engine: str) -> Callable[[Torch], object]:

@@ -5,7 +5,7 @@ from spack_repo.builtin.build_systems.generic import Package
 from spack_repo.hpcml.build_systems.checks import CheckedPackage
 from spack_repo.hpcml.build_systems.edits import replace
 
-from spack.package import Executable, depends_on, mkdirp, variant, version
+from spack.package import Executable, SkipTest, depends_on, mkdirp, variant, version
 
 PROGRAM = """
 #include <stdio.h>
@@ -25,6 +25,7 @@ class Sample(Package, CheckedPackage):
     has_code = False
     version("1.0")
     variant("jpeg", default=True, description="A feature that the build may drop")
+    variant("more", default=False, description="Further checks")
     depends_on("c", type="build")
 
     def install(self, spec, prefix):
@@ -46,6 +47,18 @@ class Sample(Package, CheckedPackage):
             flags.append(f"-Wl,-rpath,{folder}/lib64/stubs")
         mkdirp(prefix.bin)
         Executable(os.environ["CC"])("sample.c", *flags, "-o", prefix.bin.sample)
+
+    def more_checks(self):
+        def proven_once():
+            assert os.environ.get("SAMPLE_FAULT") != "landed", "the builder has proven this"
+
+        def not_on_the_builder():
+            if os.environ.get("SAMPLE_FAULT") != "landed":
+                raise SkipTest("not here")
+
+        if self.spec.satisfies("+more"):
+            yield "cmake", proven_once
+            yield "extension", not_on_the_builder
 
     def exercise(self):
         if os.environ.get("SAMPLE_FAULT") == "node":
