@@ -57,6 +57,7 @@ def test_a_sites_own_pipeline_is_not_overwritten(tmp_path):
         ("80,", "8.0,", "line 6: '8.0' is no value for cuda_arch"),
         ("ml-current", "ml-curent", "line 2: .* The nearest is 'ml-current'"),
         ("cuda]", "cdua]", "line 2: .* The nearest is 'cuda'"),
+        ("[cpu, cuda]", "[rocm]", "line 2: .* no build: no target has amdgpu_target"),
         ("targets", "target", "line 3: .* The nearest is 'targets'"),
         ("[rome]", "[]", "line 4: zen2 has no tags"),
         ("    tags", "\ttags", "line 5: "),

@@ -38,7 +38,7 @@ RUNNABLE = re.compile(
 
 def calls(program):
     """The arguments of each of a program's commands in the docs."""
-    found = (re.search(rf"(?:^|[ /']){program} ([^|#'>)]*)", line) for line in COMMANDS)
+    found = (re.search(rf"(?:^|[ /'(]){program} ([^|#'>)]*)", line) for line in COMMANDS)
     return [shlex.split(match[1].removesuffix(" 2")) for match in found if match]
 
 

@@ -112,7 +112,7 @@ def test_what_a_change_would_rebuild(site):
 
 def test_the_command_rebuilds_what_is_stale_and_no_more(spack, tmp_path):
     site = Site(spack, tmp_path)
-    site.spack("install", "zzapp+extra")
+    site.spack("install", "zzapp+extra", "^zzbase+extra")
     site.edit("base", MARK, f"    patch('fix.patch')\n{MARK}")
     output = site.rebuilds()
     assert "Expected time: 0:00:0" in output
@@ -120,7 +120,7 @@ def test_the_command_rebuilds_what_is_stale_and_no_more(spack, tmp_path):
     assert site.rebuilds() == "Stale, but already rebuilt: 3\nNothing to rebuild.\n"
     names = site.spack("find", "--format", "{name}{variants.extra}").split()
     assert sorted(names) == sorted(
-        ["zzother~extra", *2 * ["zzapp+extra", "zzbase~extra", "zzmiddle~extra"]]
+        ["zzother~extra", *2 * ["zzapp+extra", "zzbase+extra", "zzmiddle~extra"]]
     )
 
 

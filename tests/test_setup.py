@@ -64,6 +64,13 @@ def test_the_users_settings_win_but_cannot_hide_our_recipes(spack, tmp_path):
     assert succeeds(result).split() == ["+default", "False", "hpcml"]
 
 
+def test_spack_writes_settings_into_the_users_files_not_ours(spack, tmp_path):
+    script = "spack config add config:ccache:true && spack mirror add site /sw/cache"
+    succeeds(in_shell(script, SPACK_USER_CONFIG_PATH=tmp_path))
+    assert "ccache: true" in (tmp_path / "config.yaml").read_text()
+    assert "/sw/cache" in (tmp_path / "mirrors.yaml").read_text()
+
+
 def test_environments_follow_ours_until_the_user_changes_them(spack, tmp_path, monkeypatch):
     (tmp_path / "config.yaml").write_text(f"config: {{environments_root: {tmp_path}/named}}")
     monkeypatch.setenv("SPACK_USER_CONFIG_PATH", str(tmp_path))
@@ -83,8 +90,10 @@ def test_environments_follow_ours_until_the_user_changes_them(spack, tmp_path, m
 
 
 def test_each_kind_of_node_can_have_its_own_environments(spack, tmp_path):
-    (tmp_path / "config.yaml").write_text(f"config: {{environments_root: {tmp_path}/$target}}")
     variables = {"SPACK_USER_CONFIG_PATH": tmp_path, "HPCML_HOME": tmp_path / "home"}
+    (tmp_path / "config.yaml").write_text(f"config: {{environments_root: {tmp_path}/before}}")
+    succeeds(in_shell("true", SPACK_ROOT=spack.spack.root, **variables))
+    (tmp_path / "config.yaml").write_text(f"config: {{environments_root: {tmp_path}/$target}}")
     script = "spack env activate -V ml-2023a && spack arch -t && echo $SPACK_ENV"
     cpu, folder = succeeds(in_shell(script, SPACK_ROOT=spack.spack.root, **variables)).split()
     assert folder == str(tmp_path / cpu / "ml-2023a")

@@ -13,7 +13,7 @@ import archspec.cpu
 from archspec.cpu import Microarchitecture as Cpu
 from packaging.version import Version
 
-from hpcml import Problem, host, machine
+from hpcml import Problem, host, machine, paths
 from hpcml.spack import install
 
 #: What the stage of a PyTorch build for CPUs needs, with room to spare.
@@ -84,11 +84,11 @@ def _compiler(name: str, path: str, target: Cpu) -> Line:
 
 
 def _compilers(target: Cpu) -> Iterator[Line]:
-    paths = {"gcc": shutil.which("g++"), "clang": shutil.which("clang++")}
-    for name, path in paths.items():
+    programs = {"gcc": shutil.which("g++"), "clang": shutil.which("clang++")}
+    for name, path in programs.items():
         if path:
             yield _compiler(name, path, target)
-    if not any(paths.values()):
+    if not any(programs.values()):
         yield Line("Compiler", "no C++ compiler is on PATH", "install g++, or load its module")
     if not machine.has_python_headers():
         yield Line(
@@ -148,6 +148,10 @@ def _traps() -> Iterator[Line]:
                 f"{folder} would load CUDA's stubs in place of the driver",
                 "take it out of LD_LIBRARY_PATH",
             )
+    first = paths.ROOT / "config/first"
+    if settings := {file.name for file in first.glob("*.yaml")} - {"include.yaml", "repos.yaml"}:
+        text = f"{', '.join(sorted(settings))} in {first} would outrank your own settings"
+        yield Line("Settings", text, "move what they hold to ~/.spack")
     if "LD_PRELOAD" in os.environ:
         text = "LD_PRELOAD puts a library from outside the spec into every program"
         yield Line("Variables", text, "`unset LD_PRELOAD`")

@@ -107,6 +107,18 @@ def _once(name: str, state: list[str], again: bool) -> Iterator[bool]:
         stamp.write_text(text)
 
 
+def _settings(spack: Spack) -> list[Path]:
+    """The files that may say where named environments are. Asking Spack would take a second."""
+    scopes = [
+        os.environ.get("SPACK_USER_CONFIG_PATH", "~/.spack"),
+        spack.environment().get("HPCML_SYSTEM_CONFIG_PATH", "/etc/spack"),
+        spack.root / "etc/spack",
+        spack.root / "etc/spack/site",
+    ]
+    files = (Path(scope, "config.yaml").expanduser() for scope in scopes)
+    return [file for file in files if os.access(file, os.R_OK)]
+
+
 def prepare(*, again: bool = False) -> Spack:
     """A Spack that is ready for use. The work is done once, or ``again``."""
     if "SPACK_DISABLE_LOCAL_CONFIG" in os.environ:
@@ -126,10 +138,8 @@ def prepare(*, again: bool = False) -> Spack:
                 _configure(spack)
         # A site may keep the environments of each kind of node in a folder of their own.
         manifests = paths.environments()
-        state = [
-            str(spack.root),
-            *map(Path.read_text, sorted(paths.ROOT.glob("environments/*/*.yaml"))),
-        ]
+        files = [*sorted(paths.ROOT.glob("environments/*/*.yaml")), *_settings(spack)]
+        state = [str(spack.root), *(file.read_text(errors="replace") for file in files)]
         with _once(f"registered-{archspec.cpu.host()}", state, again) as due:
             names = {name: str(file) for name, file in manifests.items()}
             for name in spack.ask("register", manifests=names) if due else ():

@@ -1,6 +1,7 @@
 """``hpcml rebuilds``: which installed packages are stale, why, and how to rebuild them."""
 
 import json
+import os
 import shlex
 from datetime import timedelta
 from typing import Any, Optional
@@ -18,7 +19,7 @@ def _command(stale: list[Install], due: list[Install]) -> str:
     """Left alone, Spack would reuse the stale installs. With --fresh it would upgrade the rest."""
     exclude = json.dumps([f"/{install['hash']}" for install in stale], separators=(",", ":"))
     spack = ["spack", "-c", f"concretizer:reuse:exclude:{exclude}", "install"]
-    roots = [install["request"] for install in due if install["explicit"] and install["request"]]
+    roots = [one["request"] + one["below"] for one in due if one["explicit"] and one["request"]]
     return shlex.join([*spack, *dict.fromkeys(roots)]) if roots else ""
 
 
@@ -36,7 +37,16 @@ def run(specs: list[str]) -> int:
         return 0
 
     times = [install["seconds"] for install in due if install["seconds"] is not None]
-    unknown = f", and {len(due) - len(times)} with no recorded time" * (len(times) < len(due))
-    print(f"\nTo rebuild, in this order: {len(due)}. Expected time: {_time(sum(times))}{unknown}.")
-    print(_command(stale, due) or "No explicit install can be rebuilt from these: see `spack gc`.")
+    expected = f"Expected time: {_time(sum(times))}" if times else "No build times are recorded"
+    if 0 < len(times) < len(due):
+        expected += f", and {len(due) - len(times)} with no recorded time"
+    print(f"\nPackages to rebuild, in the order above: {len(due)}. {expected}.")
+    if os.environ.get("SPACK_ENV"):
+        print("For those of the active environment:")
+        print("spack concretize --force --fresh && spack install")
+    else:
+        print(
+            _command(stale, due)
+            or "No explicit install can be rebuilt from these: see `spack gc`."
+        )
     return 0

@@ -41,7 +41,7 @@ def pipeline(file: Path) -> str:
     builds = targets.read(file)
     for build in builds:
         jobs.update(_jobs(build, file))
-    jobs["hpcml report"]["tags"] = [*builds[0].tags, "$HPCML_ROLE"] if builds else []
+    jobs["hpcml report"]["tags"] = [*builds[0].tags, "$HPCML_ROLE"]
     return HEADER + gitlab.text(inputs, jobs)
 
 
@@ -52,5 +52,5 @@ def run(file: Path, output: Path) -> int:
             f"{output} is not ours, and is kept. Use --output, and `include:` that file."
         )
     output.write_text(text)
-    print(f"Wrote {output}")
+    print(f"Wrote {output}. Builds: {len(targets.read(file))}")
     return 0

@@ -131,13 +131,18 @@ def read(file: Path) -> list[Build]:
     environments = [_environment(entry) for entry in sections["environments"].entries().values()]
     if len({folder.name for folder, _ in environments}) < len(environments):
         raise sections["environments"].fault("two environments have the same name.")
-    return [
+    builds = [
         Build(folder, name, kind, target.get(KINDS[kind], ()), target["tags"])
         for folder, kinds in environments
         for name, target in targets.items()
         for kind in kinds
         if kind == "cpu" or target.get(KINDS[kind])
     ]
+    for entry in sections["environments"].entries().values():
+        if not any(build.environment.name == Path(entry.key).name for build in builds):
+            keys = " or ".join(KINDS[kind] for kind in entry.words())
+            raise entry.fault(f"{entry.key} would have no build: no target has {keys}.")
+    return builds
 
 
 def find(file: Path, name: str) -> Build:

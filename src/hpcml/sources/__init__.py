@@ -74,9 +74,10 @@ def gather(spack: Spack, specs: list[str], environment: Optional[str], folder: P
     files = list({file["path"]: Wanted(**file) for file in needs["files"]}.values())
     step(f"Filling {folder}")
     missing = fill(folder, files, [Path(other) for other in needs["mirrors"]])
-    print(f"{len(files) - len(missing)} of {len(files)} files are in the mirror.")
     if missing:
-        print("Not found:", *(advice(wanted, folder) for wanted in missing), sep="\n", flush=True)
+        print("Not found:", *(advice(wanted, folder) for wanted in missing), sep="\n")
+        print("On a machine with a network, `spack mirror create` gets them all.")
+    print(f"{len(files) - len(missing)} of {len(files)} files are in the mirror.", flush=True)
     return not missing
 
 

@@ -4,7 +4,7 @@ import ast
 import functools
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Any, Optional
 
@@ -114,20 +114,38 @@ def _reasons(spec: Spec) -> Iterator[str]:
         yield from (f"now refused: {why or c}" for c, why in conflicts if spec.satisfies(c))
 
 
-def _request(spec: Spec) -> Optional[str]:
-    """What a user would type to get it again: only the variants that they chose."""
+@functools.cache
+def _chosen(spec: Spec) -> list[str]:
+    """The variants that do not follow their defaults."""
     if not spack.repo.PATH.exists(spec.name):
-        return None
-    recipe = spack.repo.PATH.get_pkg_class(spec.name)
+        return []
     followed = _changed_defaults(spec, *_sources(spec))
-    chosen = [
+    recipe = spack.repo.PATH.get_pkg_class(spec.name)
+    return [
         str(spec.variants[name])
         for name, variant in sorted(_variants(spec, recipe).items())
         if name in spec.variants and name not in followed
         if set(spec.variants[name].values) != set(variant.make_default().values)
     ]
-    version = f"@={spec.version}" if spec.version in recipe.versions else ""
-    return " ".join([spec.name + version, *chosen, f"target={spec.target}"])
+
+
+def _request(spec: Spec) -> Optional[str]:
+    """What a user would type to get it again: only the variants that they chose."""
+    if not spack.repo.PATH.exists(spec.name):
+        return None
+    known = spec.version in spack.repo.PATH.get_pkg_class(spec.name).versions
+    name = spec.name + f"@={spec.version}" * known
+    return " ".join([name, *_chosen(spec), f"target={spec.target}"])
+
+
+def _kept_below(root: Spec, rebuilt: Container[Spec]) -> str:
+    """What keeps the chosen variants of the dependencies that are built again."""
+    nodes = (
+        node for node in root.traverse(root=False, deptype=("link", "run")) if node in rebuilt
+    )
+    return "".join(
+        f" ^{node.name} {' '.join(chosen)}" for node in nodes if (chosen := _chosen(node))
+    )
 
 
 def _seconds(spec: Spec) -> Optional[float]:
@@ -173,6 +191,7 @@ def stale(changing: list[str]) -> list[dict[str, Any]]:
             "reasons": reasons,
             "request": (request := _request(spec)),
             "explicit": spec in explicit,
+            "below": _kept_below(spec, why) if spec in explicit else "",
             "replaced": not asked and request in sound,
             "seconds": _seconds(spec),
         }
