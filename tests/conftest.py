@@ -27,8 +27,13 @@ sys.exit(spack.main.main())
 """
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    waiting = {item.path for item in items if "starter" in item.fixturenames}
+    waiting = set()
+    for item in items:
+        if "starter" in item.fixturenames:
+            item.add_marker("starter")
+            waiting.add(item.path)
     items.sort(key=lambda item: item.path in waiting)
 
 

@@ -104,4 +104,7 @@ def test_soundfile_that_looks_for_its_library_by_name_fails(spack, starter, tmp_
     result = faulty("install", "faulty.py-soundfile", "^openblas-bin")
     assert result.returncode != 0
     assert "py-soundfile failed its check 'features'" in result.stdout + result.stderr
+    found = json.loads(succeeds(hpcml("explain", "--json", "py-soundfile")))
+    assert found["cause"] and "failed its check 'features'" in found["error"]
+    assert "hpcml explain" not in found["error"]
     assert not list(Path(tmp_path).glob("store/*/py-soundfile-*"))

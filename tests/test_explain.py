@@ -220,6 +220,8 @@ def test_real_tools(tmp_path, files, command, cause, needle):
         ("missing-python-module", "== 2027-01-03 09:14:02,311 build_log.py:171 ERROR EasyBuild crashed with an error: cmd exited with output:\nModuleNotFoundError: No module named 'yaml'"),
         ("compiler-too-old-for-cpu", "==> Error: failed to concretize `a target=zen4` for the following reasons:\n     1. a compiler 'gcc@12.2.0' incompatible with 'target=zen4'"),
         ("nvcc-unsupported-arch", "==> Error: failed to concretize `a` for the following reasons:\n     1. Cannot satisfy 'cuda@9.0:12.9'\n        required because a depends on cuda@9.0:12.9 when cuda_arch=70"),
+        ("download-in-build", "CMake Error at a-populate-gitclone.cmake:39 (message):\n  Failed to clone repository: 'https://example.org/a.git'"),
+        ("edit-failed", "spack.error.InstallError: The recipe's edit matches nothing in a.c: b"),
         ("spec-refused", "==> Error: failed to concretize `magma` for the following reasons:\n     1. magma: name your GPUs"),
         (None, "ModuleNotFoundError: No module named 'a'\nSuccessfully installed b\nValueError: c"),
     ],

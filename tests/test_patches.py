@@ -65,12 +65,14 @@ def test_a_header_saved_on_windows_reads_the_same(checkout):
 
 def test_unused_and_stale_patches_are_named(spack, checkout, capsys):
     shutil.copy(checkout / CSTDINT, checkout / "patches/sentencepiece/stray.patch")
-    edit(checkout / CSTDINT, "When: @0.2.0", "When: @0.2")
+    edit(checkout / CSTDINT, "When: @0.2.0", "When: @0.2.0:0.2.1")
+    edit(checkout / "patches/sentencepiece/reuse-lattice.patch", "When: ", "When: +tcmaloc ")
     edit(checkout / "patches/z3/no-pkg-resources.patch", "When: @4.12.2", "When: @3")
     assert main(["patches", "--check"]) == 1
     faults = [line for line in capsys.readouterr().out.splitlines() if line.startswith("!")]
     assert faults == [
         f"! {CSTDINT}: does not apply to 0.2.1: it is already upstream",
+        "! patches/sentencepiece/reuse-lattice.patch: sentencepiece has no variant tcmaloc",
         "! patches/sentencepiece/stray.patch: no recipe uses it",
         "! patches/z3/no-pkg-resources.patch: no version in the recipe of z3 is @3+python",
     ]
@@ -96,7 +98,9 @@ def test_a_new_version_in_a_folder_or_an_archive(checkout, tmp_path, capsys, inc
     archive = shutil.make_archive(tmp_path / "new", "gztar", tmp_path, "new")
     for source in (tmp_path / "new", archive):
         status = main(["patches", "--against=sentencepiece@9", f"--source={source}"])
-        assert (status, capsys.readouterr().out) == (not includes, f"{CSTDINT}: {verdict}\n")
+        first, *details = capsys.readouterr().out.splitlines()
+        assert (status, first) == (not includes, f"{CSTDINT}: {verdict}")
+        assert ("Hunk #1 FAILED" in "".join(details)) == (not includes)
     assert file.read_text() == text
 
 

@@ -25,7 +25,7 @@ def test_spack_style(spack):
     succeeds(spack("style", "--skip=mypy", *files, PATH=tools))
 
 
-def test_the_hash_covers_checks_and_shared_code_but_not_comments(spack, tmp_path):
+def test_the_hash_covers_checks_and_shared_code_but_not_comments_or_releases(spack, tmp_path):
     recipes = shutil.copytree(paths.ROOT / "spack_repo", tmp_path / "spack_repo") / "hpcml"
     code = (
         "import spack.repo as r, spack.spec as s;"
@@ -39,6 +39,10 @@ def test_the_hash_covers_checks_and_shared_code_but_not_comments(spack, tmp_path
 
     first = after_adding("build_systems/linkage.py", "# A comment\n")
     assert first == spack.python(code) == after_adding("build_systems/gpu.py", "UNUSED = 1\n")
+    recipe = recipes / "packages/z3/package.py"
+    newer = 'RELEASES = {"9": ("z3_solver", 64 * "a"),'
+    recipe.write_text(recipe.read_text().replace("RELEASES = {", newer))
+    assert first == after_adding("packages/z3/package.py", "")
     second = after_adding("build_systems/linkage.py", "USED = 1\n")
     assert len({first, second, after_adding("packages/z3/checks/check.cpp", ";")}) == 3
 

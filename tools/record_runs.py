@@ -66,5 +66,8 @@ if __name__ == "__main__":
     known = json.loads(RUNS.read_text()) if RUNS.exists() else []
     solving = sys.argv[1:] or spack.environment.active_environment()
     new = resolves(sys.argv[1:]) if solving else installs()
-    runs = known + [run for run in new if run not in known]
+    added = [run for run in new if run not in known]
+    for run in added:
+        print("{package}@{version}{variants} target={target}: {level}".format(**run))
+    runs = known + added
     RUNS.write_text("[\n" + ",\n".join(map(json.dumps, runs)) + "\n]\n")

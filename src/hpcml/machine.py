@@ -109,7 +109,7 @@ def _once(name: str, state: list[str], again: bool) -> Iterator[bool]:
 
 def _settings(spack: Spack) -> list[Path]:
     """The files that may say where named environments are. Asking Spack would take a second."""
-    scopes = [
+    scopes: list[str | Path] = [
         os.environ.get("SPACK_USER_CONFIG_PATH", "~/.spack"),
         spack.environment().get("HPCML_SYSTEM_CONFIG_PATH", "/etc/spack"),
         spack.root / "etc/spack",

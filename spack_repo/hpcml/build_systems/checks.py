@@ -29,6 +29,9 @@ from spack.package import (
 #: A check that takes longer than this many seconds has hung.
 TIMEOUT = 900
 
+#: How many lines of its output a failed check gives as its reason.
+QUOTED = 9
+
 #: Results of the last install, relative to the prefix.
 RESULTS = ".spack/hpcml-checks.json"
 
@@ -106,13 +109,15 @@ class CheckedPackage(CachedPackage, ExplainedPackage, HashedPackage):
         except subprocess.TimeoutExpired:
             raise InstallError(f"{command[0]} did not end within {TIMEOUT} s") from None
         lines = [line for line in result.stdout.splitlines() if "TCG doesn't support" not in line]
-        print(*lines, sep="\n")
+        # The end goes into the error alone, or it would pass for a failure before this one.
+        quoted = QUOTED if result.returncode > 0 else 0
+        print(*lines[: max(len(lines) - quoted, 0)], sep="\n")
         if result.returncode == -signal.SIGILL:
             raise IllegalInstruction(f"{command[0]} died: Illegal instruction")
         if result.returncode < 0:
             raise InstallError(f"{command[0]} died: {signal.strsignal(-result.returncode)}")
         if result.returncode:
-            raise InstallError("\n".join(lines[-10:]) or f"{command[0]} failed without a word")
+            raise InstallError("\n".join(lines[-QUOTED:]) or f"{command[0]} failed without a word")
 
     def compiler_path(self, language: str) -> str:
         """The compiler that built the package, without Spack's wrapper."""
@@ -190,7 +195,7 @@ class CheckedPackage(CachedPackage, ExplainedPackage, HashedPackage):
             except SkipTest as reason:
                 results[name] = f"not run: {reason}"
             except InstallError as error:
-                raise InstallError(f"{self.name} failed its check '{name}': {error}") from None
+                raise InstallError(f"{self.name} failed its check '{name}':\n{error}") from None
             report = tty.msg if results[name] == "passed" else tty.warn
             report(f"{self.name}: check '{name}' {results[name]}")
         return results

@@ -4,6 +4,7 @@ import ast
 import base64
 import functools
 import hashlib
+import json
 import re
 from pathlib import Path
 from typing import Optional
@@ -30,13 +31,26 @@ def _parts(folder: Path) -> set[Path]:
     return found - {folder / "package.py"}
 
 
+def _code(file: Path) -> ast.Module:
+    """Without the table of releases, which only directives read: a new one rebuilds no other."""
+    tree = ast.parse(file.read_bytes())
+    tree.body = [
+        node
+        for node in tree.body
+        if not (isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "RELEASES")
+    ]
+    return tree
+
+
 @functools.cache
-def _digest(file: Path) -> bytes:
+def _digest(file: Path, version: str) -> bytes:
     """Comments and layout rebuild nothing."""
-    content = file.read_bytes()
     if file.suffix == ".py":
-        tree = RemoveDocstrings().visit(ast.parse(content))
-        content = unparse(tree, py_ver_consistent=True).encode()
+        content = unparse(RemoveDocstrings().visit(_code(file)), py_ver_consistent=True).encode()
+    elif file.name.endswith("wheels.json"):
+        content = json.dumps(json.loads(file.read_bytes()).get(version), sort_keys=True).encode()
+    else:
+        content = file.read_bytes()
     return hashlib.sha256(content).digest()
 
 
@@ -45,6 +59,10 @@ class HashedPackage(PackageBase):
     hashes_more = True
 
     def content_hash(self, content: Optional[bytes] = None) -> str:
-        parts = sorted(map(_digest, _parts(Path(self.package_dir))))
+        folder = Path(self.package_dir)
+        content = content or ast.unparse(_code(folder / "package.py")).encode()
+        # Only a list of wheels differs by version. The other files are read once for all.
+        versions = {".json": str(self.spec.versions).lstrip("=")}
+        parts = sorted(_digest(file, versions.get(file.suffix, "")) for file in _parts(folder))
         digest = hashlib.sha256(b"".join([super().content_hash(content).encode(), *parts]))
         return base64.b32encode(digest.digest()).lower().decode()

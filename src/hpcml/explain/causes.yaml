@@ -39,6 +39,13 @@ out-of-memory:
     (Slurm: --mem-per-cpu). PyTorch needs 2 GiB a job, and 6 GiB with CUDA.
   reference: https://github.com/NVlabs/nvdiffrast/issues/183
 
+download-in-build:
+  symptoms: ["Failed to clone repository: "]
+  explanation: CMake tried to download a dependency during the build, where no source mirror helps.
+  remedy: >-
+    Give the recipe that dependency, as a package or a `resource`, and switch the download off.
+  reference: https://cmake.org/cmake/help/latest/module/FetchContent.html
+
 no-network:
   symptoms:
   - (Could not|Couldn't|[Uu]nable to) resolve host|Unknown host|UnknownHostException
@@ -62,12 +69,19 @@ checksum-mismatch:
     upstream's. Do not pass --no-checksum.
   reference: https://github.com/spack/spack/issues/12181
 
+edit-failed:
+  symptoms: [The recipe's edit matches nothing]
+  explanation: The recipe edits a text that this version's source does not have.
+  remedy: >-
+    Find the `replace` or `substitute` for that file in the recipe. Correct it for this version, or
+    limit it to the versions that need it.
+  reference: docs/recipes.md
+
 patch-failed:
   symptoms:
   - "Hunk #\\d+ FAILED|hunks? (FAILED|ignored)|Reversed \\(or previously applied\\) patch"
   - "can't find file to patch|patch does not apply|error: (patch failed|corrupt patch)"
   - "Patch \\S+ failed|Couldn't apply patch|Can't determine patch level|Error applying patch|patch: \\*\\*\\*\\* "
-  - The recipe's edit matches nothing
   explanation: A patch was written for other source than this, or this source has the fix already.
   remedy: >-
     Build a version that the patch is for, or narrow its range.

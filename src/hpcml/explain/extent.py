@@ -16,7 +16,9 @@ SERIES = re.compile(
     r"\bld(\.\w+)?: |undefined reference|[Hh]unk|patch|collect2: |not found \(required by"
 )
 #: Ends the message of an exception.
-BREAK = re.compile(r"[-=_]{5}|\+ |\$ |\[end of output\]|The above exception|File \"|INFO|DEBUG")
+BREAK = re.compile(
+    r"==> |[-=_]{5}|\+ |\$ |\[end of output\]|The above exception|File \"|INFO|DEBUG"
+)
 
 
 def _continues(first: Line, role: Role, line: Line) -> bool:

@@ -3,6 +3,7 @@
 import gzip
 import re
 import sys
+import time
 import zlib
 from io import BufferedReader
 from pathlib import Path
@@ -43,9 +44,12 @@ def _last_failed_build(package: str) -> tuple[str, Failure]:
     ours = re.compile(rf"spack-stage-{re.escape(package)}-(\d|main-|master-|develop-|git\.)")
     logs = [*stages.glob("*.log"), *stages.glob("*/spack-build-out.txt")]
     logs = [log for log in logs if ours.match(str(log.relative_to(stages))) and log.exists()]
-    for log in sorted(logs, key=lambda log: -log.stat().st_mtime):
+    logs.sort(key=lambda log: -log.stat().st_mtime)
+    for log in logs:
         if failure := _read_file(log):
-            return str(log), failure
+            date = time.strftime("%Y-%m-%d %H:%M", time.localtime(log.stat().st_mtime))
+            since = "; a later build did not fail" * (log != logs[0])
+            return f"{log} ({date}{since})", failure
     raise Problem(f"There is no file {package}, and no failed build of that name in {stages}.")
 
 

@@ -45,9 +45,9 @@ def _against(checkout: Path, release: str, source: Optional[Path]) -> int:
     if not source:
         raise Problem(f"The source of {release} is out of reach. Name a copy with --source.")
     outcomes = trial.outcomes(patches, source)
-    for name, outcome in outcomes.items():
-        print(f"patches/{name}: {outcome.value}")
-    return int(trial.Outcome.BROKEN in outcomes.values())
+    for name, (outcome, details) in outcomes.items():
+        print(f"patches/{name}: {outcome.value}{details}")
+    return int(any(outcome is trial.Outcome.BROKEN for outcome, _ in outcomes.values()))
 
 
 def run(words: list[str], check: bool, against: Optional[str], source: Optional[Path]) -> int:

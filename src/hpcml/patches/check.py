@@ -23,11 +23,12 @@ def _against_sources(checkout: Path, patches: dict[str, Patch]) -> Iterator[Find
             text = f"not checked: the source of {version} is out of reach"
             yield from ((name, True, text) for name in names)
             continue
-        for name, outcome in trial.outcomes([patches[name] for name in names], archive).items():
+        trials = trial.outcomes([patches[name] for name in names], archive)
+        for name, (outcome, details) in trials.items():
             if outcome is Outcome.APPLIES:
                 yield name, True, f"applies to {version}"
             else:
-                yield name, False, f"does not apply to {version}: it is {outcome.value}"
+                yield name, False, f"does not apply to {version}: it is {outcome.value}{details}"
 
 
 def _findings(checkout: Path) -> Iterator[Finding]:
@@ -49,5 +50,7 @@ def run(checkout: Path) -> int:
     for name, good, text in findings:
         print(f"{' ' if good else '!'} patches/{name}: {text}")
     faults = sum(not good for _, good, _ in findings)
+    if unchecked := sum(text.startswith("not checked") for _, _, text in findings):
+        print(f"Not checked: {unchecked}")
     print(f"Faults: {faults or 'none'}")
     return int(faults > 0)

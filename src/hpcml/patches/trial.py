@@ -7,6 +7,7 @@ import tarfile
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from hpcml import Problem
 from hpcml.catalogue import Patch
@@ -40,20 +41,37 @@ def _contents(source: Path, names: set[str]) -> Iterator[tuple[str, bytes]]:
         raise Problem(f"{source} is neither a folder nor a whole tar archive: {error}") from None
 
 
-def _try(patch: Patch, folder: str) -> Outcome:
-    def run(*options: str) -> bool:
+class Trial(NamedTuple):
+    outcome: Outcome
+    details: str = ""  #: indented lines that say where it breaks
+
+
+def _try(patch: Patch, folder: str) -> Trial:
+    def run(*options: str) -> "subprocess.CompletedProcess[str]":
         command = ["patch", "--force", "-p1", "-d", folder, "-i", str(patch.path), *options]
-        return subprocess.run(command, capture_output=True).returncode == 0
+        return subprocess.run(command, capture_output=True, errors="replace")
+
+    def works(*options: str) -> bool:
+        return run(*options).returncode == 0
 
     # With fuzz, a patch that only adds lines would apply a second time.
-    if run("--dry-run", "--reverse", "--fuzz=0"):
-        return Outcome.UPSTREAM
-    if run("--dry-run") and run():
-        return Outcome.APPLIES
-    return Outcome.UPSTREAM if run("--dry-run", "--reverse") else Outcome.BROKEN
+    if works("--dry-run", "--reverse", "--fuzz=0"):
+        return Trial(Outcome.UPSTREAM)
+    forward = run("--dry-run")
+    if forward.returncode == 0 and works():
+        return Trial(Outcome.APPLIES)
+    if works("--dry-run", "--reverse"):
+        return Trial(Outcome.UPSTREAM)
+    said = re.findall(
+        r"^(?:checking|Hunk.*FAILED|patch:|\|--- a/|No file).*",
+        forward.stdout + forward.stderr,
+        re.M,
+    )
+    lines = [*(line.removeprefix("|") for line in said), f"Its State: {patch.state}"]
+    return Trial(Outcome.BROKEN, "".join(f"\n    {line}" for line in lines))
 
 
-def outcomes(patches: list[Patch], source: Path) -> dict[str, Outcome]:
+def outcomes(patches: list[Patch], source: Path) -> dict[str, Trial]:
     """What becomes of each patch, by name, when they are applied in turn."""
     with tempfile.TemporaryDirectory() as folder:
         for name, content in _contents(source, _changed_files(patches)):

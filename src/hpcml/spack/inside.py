@@ -149,6 +149,9 @@ def patched_sources(ranges: dict[str, str]) -> dict[str, Any]:
             if name not in ranges:
                 continue
             when = spack.spec.Spec(ranges[name])
+            if unknown := sorted(set(when.variants) - set(recipe.variant_names())):
+                faults[name] = f"{package} has no variant {', '.join(unknown)}"
+                continue
             faults[name] = f"no version in the recipe of {package} is {when}"
             for version in filter(when.versions.intersects, recipe.versions):
                 faults.pop(name, None)
