@@ -118,6 +118,22 @@ def test_the_starter_activates_by_name(starter, shell):
     assert output.endswith("/bin/hpcml\n")
 
 
+def test_a_package_can_be_added_to_a_resolved_starter(spack, tmp_path):
+    shutil.copy(paths.environments()["starter"], tmp_path)
+    for command in (["concretize"], ["add", "py-six"], ["concretize"]):
+        output = succeeds(spack("-D", tmp_path, *command))
+    assert "Concretized 1 spec" in output
+
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [(["bash"], "must be sourced"), (["dash", "-c", '. "$0"'], "needs bash or zsh")],
+)
+def test_setup_env_says_how_to_use_it(command, advice):
+    result = run(*command, paths.ROOT / "setup-env.sh")
+    assert result.returncode == 1 and advice in result.stderr
+
+
 def test_pytorch_that_is_unlike_its_spec_is_caught(starter):
     """Incident: oneDNN was built though switched off."""
     check = paths.ROOT / "packages/py_torch/checks/exercise.py"

@@ -1,5 +1,7 @@
 """The jobs around an ML stack that Spack lacks."""
 
+__version__ = "0.3.0"
+
 
 class Problem(Exception):
     """A failure whose message tells the user the cause and what to do."""

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Optional
 
-from hpcml import Problem, paths
+from hpcml import Problem, __version__, paths
 
 
 def _positive(text: str) -> int:
@@ -39,6 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="hpcml", description="Tuned, checked PyTorch stacks, built with Spack."
     )
+    parser.add_argument("--version", action="version", version=f"hpcml {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, purpose: str) -> argparse.ArgumentParser:
@@ -123,7 +124,10 @@ def main(argv: Optional[list[str]] = None) -> int:
     try:
         return int(module.run(**arguments))
     except (Problem, OSError) as problem:
-        print(f"hpcml: {problem}", file=sys.stderr)
+        text = str(problem)
+        if isinstance(problem, OSError) and problem.filename:
+            text = f"{problem.filename}: {problem.strerror}"
+        print(f"hpcml: {text}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("\nhpcml: interrupted. The same command resumes.", file=sys.stderr)

@@ -119,6 +119,10 @@ def _settings(spack: Spack) -> list[Path]:
     return [file for file in files if os.access(file, os.R_OK)]
 
 
+def is_prepared() -> bool:
+    return (paths.home() / "prepared").exists()
+
+
 def prepare(*, again: bool = False) -> Spack:
     """A Spack that is ready for use. The work is done once, or ``again``."""
     if "SPACK_DISABLE_LOCAL_CONFIG" in os.environ:

@@ -1,6 +1,8 @@
 """``hpcml quickstart``: from nothing to a checked ``starter`` environment."""
 
 import json
+import os
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -10,16 +12,16 @@ from hpcml.spack import Spack, step
 NAME = "starter"
 
 
-def _install() -> None:
+def _install(detect: bool) -> None:
     """Spack keeps each package that it finishes, so an interrupted run resumes here."""
     from hpcml import sources
 
-    spack = machine.prepare(again=True)
+    spack = machine.prepare(again=detect)
     step(f"Resolving the {NAME} environment")
     spack.run("--env", NAME, "concretize", "--force", capture=True)
     if not sources.gather(spack, [], NAME, paths.source_mirror()):
         step("Spack will try the addresses of those files itself")
-    step(f"Installing {NAME}: each of hpcml's packages ends with its checks")
+    step(f"Installing {NAME}, with checks. Cython, NumPy and sentencepiece take minutes each")
     spack.run("--env", NAME, "install", "--fail-fast")
 
 
@@ -43,6 +45,7 @@ def run() -> int:
 
 
 def _run() -> int:
+    used_before = machine.is_prepared()
     spack = machine.prepare()
     manifest = str(paths.environments()[NAME])
     if spack.ask("register", manifests={NAME: manifest}):
@@ -51,9 +54,12 @@ def _run() -> int:
             f"Free the name with `spack env rename {NAME} <new name>`, then run this again."
         )
     if not spack.ask("status", environment=NAME)["ready"]:
-        _install()
+        _install(detect=used_before)
     _check(spack)
     print("\nReady. To use it:")
+    if os.environ.get("HPCML_HOME"):
+        print(f"  export HPCML_HOME={shlex.quote(str(paths.home()))}")
     print(f"  {paths.setup_command()}")
     print(f"  spack env activate {NAME}")
+    print("For more packages from PyPI, then make a virtual environment: python3 -m venv FOLDER")
     return 0

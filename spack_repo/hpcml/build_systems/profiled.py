@@ -10,7 +10,9 @@ from spack_repo.hpcml.build_systems import emulation
 
 from spack.package import (
     InstallError,
+    conflicts,
     create_builder,
+    default_args,
     determine_number_of_jobs,
     host_platform,
     requires,
@@ -33,7 +35,10 @@ class ProfiledPackage(CMakePackage):
 
     # Not sticky, so that another compiler turns it off.
     variant("pgo", default=True, description="Build twice, the second time from a profile")
-    requires("%cxx=gcc@10:", when="+pgo", msg="+pgo needs GCC 10 or newer")
+    # Not `requires("%cxx=gcc")`: Spack could then add nothing to an environment that has this.
+    with default_args(when="+pgo", msg="+pgo needs GCC 10 or newer"):
+        requires("%gcc@10:")
+        conflicts("%cxx=llvm")
 
     def training(self) -> Iterator[list[str]]:
         """Typical commands. They run in the build folder, where this may write their inputs."""

@@ -415,11 +415,18 @@ pytest-plugin-missing:
   remedy: Install pytest-shard, pytest-flakefinder and pytest-rerunfailures.
   reference: https://github.com/pytorch/pytorch/issues/100887
 
+shell-not-set-up:
+  symptoms: ["\\bspack: (command )?not found", "command not found: spack"]
+  explanation: This shell does not know Spack. A batch job starts without your shell's set-up.
+  remedy: In the script, source hpcml's setup-env.sh, and then activate the environment.
+  reference: docs/setup.md
+
 missing-python-module:
   symptoms: ["No module named|ModuleNotFoundError: |python\\S* is missing modules"]
   explanation: The Python that ran this step cannot import a module that the step needs.
   remedy: >-
-    Install the module for that Python; in a recipe, add a depends_on for it. pip hides installed
+    In a job, see that `spack env activate` came first and worked. Otherwise install the module for
+    that Python; in a recipe, add a depends_on for it. pip hides installed
     modules from a build unless it is given --no-build-isolation.
   reference: https://github.com/NixOS/nixpkgs/issues/283343
 
@@ -441,6 +448,20 @@ onednn-not-switched-off:
   reference: https://github.com/pytorch/pytorch/issues/25849
 
 # hpcml's own checks, when none of the causes above shows in them
+
+unknown-name:
+  symptoms: ["cannot concretize '\\S+', since '\\S+' does not exist", No such variant]
+  explanation: The spec names a package or a variant that Spack does not have.
+  remedy: >-
+    `spack list WORD` finds packages, and `spack info PACKAGE` lists variants. Python packages start
+    with py-: PyTorch is py-torch.
+  reference: docs/pytorch.md
+
+environment-kept:
+  symptoms: [Couldn't concretize without changing the existing environment]
+  explanation: What was added does not fit the versions that the environment has already chosen.
+  remedy: Run `spack concretize --force`, which chooses again and reuses what it can.
+  reference: docs/setup.md
 
 spec-refused:
   symptoms: [failed to concretize]
