@@ -45,8 +45,8 @@ for batch in (torch.randn(5, 40, 40).double(), torch.randn(3, 130, 130).double()
     each = torch.stack([one.T @ one for one in batch])
     assert torch.allclose(batch.mT @ batch, each), "a batched product is wrong"
 
-# MKL, in the wheels, has a generator of its own.
-if not torch.backends.mkl.is_available():
+# For patches/py-torch/bernoulli-in-blocks.patch
+if version == "2.6.0" and "+wheel" not in variants:
     masked, plain = (torch.Generator().manual_seed(1) for _ in range(2))
     for size in (3, 700, 5000):
         mask = torch.empty(size).bernoulli_(0.3, generator=masked)

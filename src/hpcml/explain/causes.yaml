@@ -426,8 +426,8 @@ missing-python-module:
   explanation: The Python that ran this step cannot import a module that the step needs.
   remedy: >-
     In a job, see that `spack env activate` came first and worked. Otherwise install the module for
-    that Python; in a recipe, add a depends_on for it. pip hides installed
-    modules from a build unless it is given --no-build-isolation.
+    that Python; in a recipe, add a depends_on for it. pip hides installed modules from a build
+    unless it is given --no-build-isolation.
   reference: https://github.com/NixOS/nixpkgs/issues/283343
 
 # Parts of PyTorch that few users want
