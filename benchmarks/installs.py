@@ -15,7 +15,7 @@ from hpcml.spack import Spack
 #: Package -> a spec of it that has a patch, and a source file.
 PATCHED = {
     "sentencepiece": ("sentencepiece@0.2.0~pgo", "sentencepiece/src/util.cc"),
-    "z3": ("z3@4.12.2", "core/src/util/timer.cpp"),
+    "z3": ("z3@4.12.2~pgo", "core/src/util/timer.cpp"),
 }
 STARTER_WHEELS = ["torch==2.13.0", "numpy==2.4.6", "sentencepiece==0.2.1", "soundfile==0.13.1"]
 

@@ -32,7 +32,9 @@ def read(folder, text, **options):
 
 def test_the_pipeline_is_current_and_valid():
     file = paths.ROOT / ".gitlab-ci.yml"
-    assert file.read_text() == generate.pipeline(OURS), "run `hpcml ci generate`"
+    assert file.read_text() == generate.pipeline(OURS, targets.read(OURS)), (
+        "run `hpcml ci generate`"
+    )
     valid_for_gitlab(file)
     _, jobs = YAML().load_all(file)
     assert {"ml-2023a zen2", "ml-current zen3 rocm", "ml-2023a neoverse_v2 cuda"} <= set(jobs)

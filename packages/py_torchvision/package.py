@@ -42,9 +42,9 @@ class PyTorchvision(TorchExtension):
 
     for codec, (library, since) in CODECS.items():
         variant(codec, default=True, sticky=True, when=since, description=f"Decode {codec} files")
-        for built in ("@0.17:", "~wheel"):  # Only 0.16 has the variant.
-            depends_on(library, when=f"+{codec} {built}")
+        depends_on(library, when=f"+{codec} @0.17:")
         if not since:
+            depends_on(library, when=f"+{codec} ~wheel")
             conflicts(f"+wheel ~{codec}", msg=f"the wheel is +{codec}: build with ~wheel")
 
     depends_on("py-setuptools@:81", type="build")  # setup.py imports pkg_resources.

@@ -148,7 +148,7 @@ def _traps() -> Iterator[Line]:
                 f"{folder} would load CUDA's stubs in place of the driver",
                 "take it out of LD_LIBRARY_PATH",
             )
-    first = paths.ROOT / "config/first"
+    first = paths.FIRST_SCOPE
     if settings := {file.name for file in first.glob("*.yaml")} - {"include.yaml", "repos.yaml"}:
         text = f"{', '.join(sorted(settings))} in {first} would outrank your own settings"
         yield Line("Settings", text, "move what they hold to ~/.spack")

@@ -11,6 +11,9 @@ from pathlib import Path
 #: The checkout. In a wheel, the folder with copies of what a checkout's data/ links to.
 ROOT = Path(__file__).with_name("data").joinpath("config").resolve().parent
 
+#: Our one scope above the user's.
+FIRST_SCOPE = ROOT / "config/first"
+
 
 def home() -> Path:
     """config/include.yaml tells Spack the same rule."""
@@ -37,7 +40,7 @@ def environments() -> dict[str, Path]:
 def first_scope() -> str:
     """Spack's ``spack.config`` entry point. It acts only in a shell that we have set up."""
     ours = os.environ.get("SPACK_SYSTEM_CONFIG_PATH") == str(ROOT / "config/shell")
-    return str(ROOT / "config/first") if ours else ""
+    return str(FIRST_SCOPE) if ours else ""
 
 
 @contextmanager

@@ -12,11 +12,10 @@ from hpcml.spack import Spack, step
 NAME = "starter"
 
 
-def _install(detect: bool) -> None:
+def _install(spack: Spack) -> None:
     """Spack keeps each package that it finishes, so an interrupted run resumes here."""
     from hpcml import sources
 
-    spack = machine.prepare(again=detect)
     step(f"Resolving the {NAME} environment")
     spack.run("--env", NAME, "concretize", "--force", capture=True)
     if not sources.gather(spack, [], NAME, paths.source_mirror()):
@@ -54,7 +53,8 @@ def _run() -> int:
             f"Free the name with `spack env rename {NAME} <new name>`, then run this again."
         )
     if not spack.ask("status", environment=NAME)["ready"]:
-        _install(detect=used_before)
+        # The machine may have gained tools since, but a first run has only just looked.
+        _install(machine.prepare(again=True) if used_before else spack)
     _check(spack)
     print("\nReady. To use it:")
     if os.environ.get("HPCML_HOME"):

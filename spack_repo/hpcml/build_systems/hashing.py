@@ -43,15 +43,18 @@ def _code(file: Path) -> ast.Module:
 
 
 @functools.cache
-def _digest(file: Path, version: str) -> bytes:
+def _canonical(file: Path) -> bytes:
     """Comments and layout rebuild nothing."""
+    return str(unparse(RemoveDocstrings().visit(_code(file)), py_ver_consistent=True)).encode()
+
+
+def _content(file: Path, version: str) -> bytes:
+    """What of a file matters to one version."""
     if file.suffix == ".py":
-        content = unparse(RemoveDocstrings().visit(_code(file)), py_ver_consistent=True).encode()
-    elif file.name.endswith("wheels.json"):
-        content = json.dumps(json.loads(file.read_bytes()).get(version), sort_keys=True).encode()
-    else:
-        content = file.read_bytes()
-    return hashlib.sha256(content).digest()
+        return _canonical(file)
+    if file.name.endswith("wheels.json"):
+        return json.dumps(json.loads(file.read_bytes()).get(version), sort_keys=True).encode()
+    return file.read_bytes()
 
 
 class HashedPackage(PackageBase):
@@ -61,8 +64,7 @@ class HashedPackage(PackageBase):
     def content_hash(self, content: Optional[bytes] = None) -> str:
         folder = Path(self.package_dir)
         content = content or ast.unparse(_code(folder / "package.py")).encode()
-        # Only a list of wheels differs by version. The other files are read once for all.
-        versions = {".json": str(self.spec.versions).lstrip("=")}
-        parts = sorted(_digest(file, versions.get(file.suffix, "")) for file in _parts(folder))
+        version = str(self.spec.versions).lstrip("=")
+        parts = sorted(hashlib.sha256(_content(file, version)).digest() for file in _parts(folder))
         digest = hashlib.sha256(b"".join([super().content_hash(content).encode(), *parts]))
         return base64.b32encode(digest.digest()).lower().decode()

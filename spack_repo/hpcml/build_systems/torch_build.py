@@ -70,8 +70,9 @@ class TorchExtension(PythonPackage, ChosenDownload):
         for name, state in self.switches().items():
             env.set(name, str(int(state)))
         env.set("BUILD_VERSION", str(self.version))
-        env.set("MAX_JOBS", str(gpu.jobs(self.torch)))
-        env.set("CMAKE_BUILD_PARALLEL_LEVEL", str(gpu.jobs(self.torch)))
+        jobs = str(gpu.jobs(self.torch))
+        env.set("MAX_JOBS", jobs)
+        env.set("CMAKE_BUILD_PARALLEL_LEVEL", jobs)
 
     def flag_handler(self, name: str, flags: list[str]) -> Any:
         if name == "ldflags" and self.cmake_folders and not self.spec.satisfies("+wheel"):

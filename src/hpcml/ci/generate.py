@@ -36,9 +36,8 @@ def _jobs(build: targets.Build, file: Path) -> dict[str, Any]:
     }
 
 
-def pipeline(file: Path) -> str:
+def pipeline(file: Path, builds: list[targets.Build]) -> str:
     inputs, jobs = gitlab.template()
-    builds = targets.read(file)
     for build in builds:
         jobs.update(_jobs(build, file))
     jobs["hpcml report"]["tags"] = [*builds[0].tags, "$HPCML_ROLE"]
@@ -46,11 +45,12 @@ def pipeline(file: Path) -> str:
 
 
 def run(file: Path, output: Path) -> int:
-    text = pipeline(file)
+    builds = targets.read(file)
+    text = pipeline(file, builds)
     if output.exists() and not output.read_text().startswith(HEADER):
         raise Problem(
             f"{output} is not ours, and is kept. Use --output, and `include:` that file."
         )
     output.write_text(text)
-    print(f"Wrote {output}. Builds: {len(targets.read(file))}")
+    print(f"Wrote {output}. Builds: {len(builds)}")
     return 0
